@@ -1,0 +1,10 @@
+"""Sizes past which the harness refuses to go on. Each is far above real use."""
+
+MIB = 1024 * 1024
+
+OUTPUT_PER_TURN = 8 * MIB  # for one player, after decompression
+LINE_LENGTH = 1 * MIB
+SUBNEGOTIATION_LENGTH = 1 * MIB
+LOG_PER_TURN = 32 * MIB
+TURNS_PER_STEP = 100_000
+FIXTURE_SIZE = 256 * MIB

@@ -1,0 +1,82 @@
+"""The sections on playing: dialogues, turns and menus."""
+
+import re
+from dataclasses import dataclass
+
+from harness.profile.building import Invalid, require_positive
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """Wait for a prompt, then answer it. Either half may be left out."""
+
+    expect: re.Pattern[str] | None = None
+    send: str | None = None
+    optional: bool = False
+
+    def __post_init__(self) -> None:
+        if self.expect is None and self.send is None:
+            raise Invalid("needs expect, send or both.")
+        if self.optional and self.expect is None:
+            raise Invalid("needs an expect beside it.", "optional")
+
+
+@dataclass(frozen=True)
+class Login:
+    log_on: tuple[Exchange, ...]
+    enter_game: tuple[Exchange, ...] = ()
+    log_off: tuple[Exchange, ...] = ()
+    create: tuple[Exchange, ...] = ()
+    refusals: tuple[re.Pattern[str], ...] = ()
+    password: str = "harness-pw-7391"
+    timeout_seconds: float = 30  # of game time, for each prompt
+
+    def __post_init__(self) -> None:
+        require_positive(self, "timeout_seconds")
+        for name in ("log_on", "enter_game", "log_off", "create"):
+            dialogue = getattr(self, name)
+            required = [exchange for exchange in dialogue if not exchange.optional]
+            if dialogue and (dialogue[-1].optional or not required):
+                raise Invalid(
+                    "cannot end with an optional prompt: nothing would show that it is not coming.", name
+                )
+            for index, exchange in enumerate(dialogue[:-1]):
+                if exchange.optional and dialogue[index + 1].expect is None:
+                    raise Invalid("is optional, so the next line needs an expect.", name, index)
+
+
+@dataclass(frozen=True)
+class KeepAlive:
+    send: str
+    seconds: float
+
+    def __post_init__(self) -> None:
+        require_positive(self, "seconds")
+
+
+@dataclass(frozen=True)
+class Turn:
+    seconds: float
+    marker: re.Pattern[str] | None = None
+    setting: str | None = None  # the server setting that holds the round's length
+    setting_scale: float = 1  # that setting's units in one second
+    real_seconds: float | None = None  # a shorter round for the real clock, through that setting
+    reply_seconds: float = 0.5  # the longest that the server takes to answer a free command
+    wait_turns: int = 3  # how long to wait for text
+    keep_alive: KeepAlive | None = None
+
+    def __post_init__(self) -> None:
+        require_positive(self, "seconds", "setting_scale", "real_seconds", "reply_seconds", "wait_turns")
+        if self.real_seconds and not self.setting:
+            raise Invalid("needs turn.setting, the server setting that shortens the round.", "real_seconds")
+
+
+@dataclass(frozen=True)
+class Menu:
+    row: re.Pattern[str] = re.compile(r"^ *(?P<key>\w{1,3})[.)] +(?P<label>.*\S)", re.MULTILINE)
+    greyed: re.Pattern[str] = re.compile(r"\x1b\[(?:0?;)?(?:2|90|1;30)m")  # on the row with its colour codes
+    separator: str = " "  # between the keys of a multiple choice
+
+    def __post_init__(self) -> None:
+        if not {"key", "label"} <= self.row.groupindex.keys():
+            raise Invalid("needs the named groups key and label.", "row")

@@ -1,0 +1,79 @@
+"""Text files as people save them: with a byte-order mark, as UTF-16 or cp1252, with CRLF."""
+
+import codecs
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.errors import CouldNotTell
+
+# UTF-32 comes first because its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+@dataclass(frozen=True)
+class Decoded:
+    """A file's text with its own line ends, and what it takes to write it back the same way."""
+
+    text: str
+    encoding: str
+    mark: bytes
+
+    def encode(self, text: str) -> bytes:
+        return self.mark + text.encode(self.encoding)
+
+
+def decode_file(path: Path) -> Decoded:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise CouldNotTell(f"Cannot read {path}: {error.strerror}.") from None
+    mark, encodings = _likely_encodings(data)
+    for encoding in encodings:
+        try:
+            return Decoded(data[len(mark) :].decode(encoding), encoding, mark)
+        except UnicodeDecodeError:
+            continue
+    raise CouldNotTell(f"{path} is not text in {' or '.join(encodings)}. Save it as UTF-8.")
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with every line ending in a bare line feed."""
+    return decode_file(path).text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Leave the old file or the new one, whenever the process dies."""
+    target = path.resolve()
+    temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with temporary.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise CouldNotTell(f"Cannot write {path}: {error.strerror}.") from None
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _likely_encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return mark, (encoding,)
+    # Without a mark, UTF-16 shows in the zero half of its first character.
+    if data[1:2] == b"\0":
+        return b"", ("utf-16-le",)
+    if data[:1] == b"\0":
+        return b"", ("utf-16-be",)
+    return b"", ("utf-8", "cp1252")
