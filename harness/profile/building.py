@@ -69,7 +69,12 @@ def _has_shape(annotation: Any, value: object) -> bool:
 def _converter(annotation: Any) -> Callable[[Any, Any], Any]:
     if dataclasses.is_dataclass(annotation):
         return _section
-    by_origin = {tuple: _list, dict: _table, Literal: _choice, re.Pattern: _pattern}
+    by_origin: dict[Any, Callable[[Any, Any], Any]] = {
+        tuple: _list,
+        dict: _table,
+        Literal: _choice,
+        re.Pattern: _pattern,
+    }
     return by_origin.get(get_origin(annotation), lambda _, value: value)
 
 
