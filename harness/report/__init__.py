@@ -1,0 +1,1 @@
+"""Views of timelines: text, JSON, JUnit XML and HTML, and the run folders that hold them."""
