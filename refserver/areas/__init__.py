@@ -1,0 +1,1 @@
+"""Three small areas, each imported when a player first uses it."""

@@ -1,0 +1,1 @@
+"""Timed effects on a character."""
