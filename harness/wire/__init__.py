@@ -1,0 +1,22 @@
+"""From a socket's bytes to events: text, readings of vitals, turn markers. docs/wire.md has the rules."""
+
+from harness.wire.captures import Packet, read_capture, replay
+from harness.wire.connection import Connection
+from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text
+from harness.wire.screen import Screen
+from harness.wire.session import Session
+
+__all__ = [
+    "Connection",
+    "Event",
+    "Gmcp",
+    "GoAhead",
+    "Marker",
+    "Packet",
+    "Reading",
+    "Screen",
+    "Session",
+    "Text",
+    "read_capture",
+    "replay",
+]
