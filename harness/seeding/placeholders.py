@@ -1,0 +1,57 @@
+"""The placeholders that describe one character, whichever way it is seeded."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from datetime import UTC, datetime
+
+from harness.profile import Profile, fill
+from harness.seeding.plan import Character
+
+Values = dict[str, object]
+
+
+def scenario_values(values: Mapping[str, str], date: datetime) -> Values:
+    utc = date.astimezone(UTC)
+    result: Values = {
+        **values,
+        "date": utc.strftime("%Y-%m-%d %H:%M:%S"),
+        "date.day": utc.strftime("%Y-%m-%d"),
+        "date.iso": utc.isoformat(timespec="seconds"),
+        "date.epoch": int(utc.timestamp()),
+        "date.epoch_ms": int(utc.timestamp() * 1000),
+    }
+    password = values["password"].encode(errors="surrogateescape")
+    for algorithm in ("md5", "sha1", "sha256", "sha512"):
+        digest = hashlib.new(algorithm, password, usedforsecurity=False).hexdigest()
+        result[f"password.{algorithm}"] = digest
+        result[f"password.{algorithm}.upper"] = digest.upper()
+    return result
+
+
+def name_in_game(profile: Profile, name: str) -> str:
+    return fill(profile.seeding.character_name, {"name": name})
+
+
+def character_values(profile: Profile, character: Character, scenario: Values) -> Values:
+    result = dict(scenario)
+    for key, name in (("name", character.name), ("character", name_in_game(profile, character.name))):
+        result[key] = name
+        result[f"{key}.lower"] = name.lower()
+        result[f"{key}.upper"] = name.upper()
+        result[f"{key}.capitalized"] = name.capitalize()
+    return result
+
+
+def effect_values(profile: Profile, character: Character) -> Iterator[Values]:
+    for slot, effect in enumerate(character.effects, start=1):
+        yield {
+            "slot": slot,
+            "effect": effect.name,
+            "effect_id": profile.effects[effect.name],
+            "amount": effect.amount,
+            "duration": profile.seeding.permanent if effect.duration is None else effect.duration,
+        }
+
+
+def fields_with_defaults(profile: Profile, character: Character) -> dict[str, str | int]:
+    return {**profile.seeding.defaults, **character.fields}

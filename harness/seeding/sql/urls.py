@@ -1,0 +1,109 @@
+"""Database URLs, the drivers behind them, and the wording of their errors."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, create_engine, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+
+from harness.errors import CouldNotTell, did_you_mean
+
+_DIALECTS = {
+    "sqlite": "sqlite",
+    "postgresql": "postgresql",
+    "postgres": "postgresql",
+    "mariadb": "mariadb",
+    "mysql": "mariadb",
+    "mssql": "mssql",
+}
+# Each dialect is also the name of the extra that installs its driver.
+_DRIVERS = {"postgresql": "postgresql+psycopg", "mariadb": "mysql+pymysql", "mssql": "mssql+pymssql"}
+_TIMEOUT_ARGUMENTS = {"postgresql": "connect_timeout", "mariadb": "connect_timeout", "mssql": "login_timeout"}
+DEFAULT_PORTS = {"postgresql": 5432, "mariadb": 3306, "mssql": 1433}
+# Waiting mends none of these.
+_LASTING = ("authentication failed", "access denied", "login failed", "does not exist", "unknown database")
+
+
+def parse(text: str) -> URL:
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        url = None
+    # The text is not repeated, since nobody can say where its password is.
+    if url is None or "@" in (url.host or ""):
+        raise CouldNotTell(
+            "The database URL is not of the form postgresql://user:password@host:port/name. "
+            "In a password, write @ as %40."
+        )
+    kind = url.get_backend_name()
+    if kind not in _DIALECTS:
+        raise CouldNotTell(f'There is no support for "{kind}" databases.{did_you_mean(kind, _DIALECTS)}')
+    return url
+
+
+def dialect_of(url: URL) -> str:
+    return _DIALECTS[url.get_backend_name()]
+
+
+def masked(url: URL) -> str:
+    return url.set(query={}).render_as_string(hide_password=True)
+
+
+def server_engine(url: URL, **options: Any) -> Engine:
+    """Always with the driver of our extra. One that the URL names is for the game."""
+    dialect = dialect_of(url)
+    try:
+        return create_engine(
+            url.set(drivername=_DRIVERS[dialect]), connect_args={_TIMEOUT_ARGUMENTS[dialect]: 5}, **options
+        )
+    except ImportError:
+        raise CouldNotTell(
+            f"The driver for {dialect} is not installed. Run: pip install 'mud-harness[{dialect}]'"
+        ) from None
+
+
+def connect_patiently(engine: Engine, url: URL, seconds: float) -> Connection:
+    deadline = time.monotonic() + seconds
+    pause = 0.02
+    while True:
+        try:
+            return engine.connect()
+        except DBAPIError as error:
+            said = words(error, url)
+            if any(sign in said.lower() for sign in _LASTING):
+                raise CouldNotTell(f"The database at {masked(url)} refused the connection: {said}") from None
+            if time.monotonic() >= deadline:
+                raise CouldNotTell(
+                    f"The database at {masked(url)} did not answer within {seconds:g} s "
+                    f"(database.connect_seconds): {said}"
+                ) from None
+        except TypeError as error:
+            raise CouldNotTell(f"The driver does not take an option of the database URL: {error}") from None
+        time.sleep(max(0, min(pause, deadline - time.monotonic())))
+        pause = min(pause * 2, 1)
+
+
+def words(error: Exception, url: URL | None = None) -> str:
+    """What the database said, without SQLAlchemy's additions."""
+    original = getattr(error, "orig", None) or error
+    match original.args:
+        case (int(), str(message)) if message:
+            said = message
+        case _:
+            said = str(original).strip()
+    for password in (url.password, url.query.get("password")) if url else ():
+        # A short one is likelier to be part of a word than to have been echoed.
+        if isinstance(password, str) and len(password) > 3:
+            said = said.replace(password, "***")
+    return said
+
+
+@contextmanager
+def explained(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, UnicodeError, OverflowError) as error:
+        gone = isinstance(error, DBAPIError) and error.connection_invalidated
+        raise CouldNotTell(f"Cannot {doing}: {'the database has gone away: ' * gone}{words(error)}") from None
