@@ -81,7 +81,7 @@ def _differing_line(a: Turn, b: Turn) -> tuple[str, str, str] | None:
     # The plain lines come second, for a difference that the pieces of a full screen do not show.
     pairs = [*zip_longest(text_lines(a), text_lines(b)), *zip_longest(a.text.split("\n"), b.text.split("\n"))]
     line_a, line_b = next(pair for pair in pairs if pair[0] != pair[1])
-    shared = len(commonprefix([line_a or "", line_b or ""]))
+    shared = len(commonprefix([line_a or "", line_b or ""]))  # noqa: RUF071 (text, not paths)
     start = shared - _LEAD_IN if shared > 2 * _LEAD_IN else 0
     return "text", _quoted(line_a, start), _quoted(line_b, start)
 

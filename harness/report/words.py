@@ -2,7 +2,7 @@
 
 import re
 
-_ABBREVIATIONS = {"ac", "ap", "hp", "mp", "mv", "sp", "xp"}
+ABBREVIATIONS = {"ac", "ap", "hp", "mp", "mv", "sp", "xp"}
 # Controls, line separators, direction overrides and lone surrogates: all of them can garble a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _LINE_WIDTH = 100
@@ -11,7 +11,7 @@ _LINE_WIDTH = 100
 def label(vital: str) -> str:
     """A vital's name as people write it: "max_hp" is "max HP"."""
     words = vital.split("_")
-    return one_line(" ".join(word.upper() if word.lower() in _ABBREVIATIONS else word for word in words))
+    return one_line(" ".join(word.upper() if word.lower() in ABBREVIATIONS else word for word in words))
 
 
 def printable(text: str) -> str:
