@@ -8,6 +8,7 @@ if TYPE_CHECKING:
 
 LINE_ENDS = b"\r\n\0"
 BACKSPACE = 8
+ESCAPE = 27  # Dropped, so that nobody can draw on another player's screen by speaking.
 LONGEST_LINE = 1024
 LARGEST_BACKLOG = 4 * 1024 * 1024
 
@@ -41,7 +42,7 @@ class Connection:
                 self._typed.clear()
             elif byte == BACKSPACE:
                 del self._typed[-1:]
-            elif len(self._typed) < LONGEST_LINE:
+            elif byte != ESCAPE and len(self._typed) < LONGEST_LINE:
                 self._typed.append(byte)
         return lines
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 class Rounds:
-    """One timer for everything. It runs only while somebody plays, so the first to enter gets a whole round."""
+    """One timer for everything. It runs only while somebody plays, so the first in gets a whole round."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -36,7 +36,7 @@ class Rounds:
         for character in tuple(self.world.players):
             character.turn += 1
             if character.dungeon:
-                character.dungeon.move_monsters()
+                character.dungeon.stir_monsters()
             commands.run_queued(character)
             if character.in_game:
                 self.after_command(character)

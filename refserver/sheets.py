@@ -55,7 +55,8 @@ def _stats(character: Character) -> list[str]:
     ]
     gold = character.world.database.query("SELECT gold FROM Player WHERE playerID = ?", character.id)[0][0]
     return [
-        f"{character.name}, level {character.level} {character.profession}  Age: {character.age}  Gold: {gold}",
+        f"{character.name}, level {character.level} {character.profession}"
+        f"  Age: {character.age}  Gold: {gold}",
         f"Max HP: {character.max_hits}  Max stamina: {character.max_stamina}  Max mana: {character.max_mana}",
         "  ".join(attributes[:3]),
         "  ".join(attributes[3:]),

@@ -1,4 +1,4 @@
-"""What each kind of effect does. A kind that is not named here only wears off, or is a flag that rules check."""
+"""What each kind of effect does. One not named here only wears off, or is a flag that rules check."""
 
 from __future__ import annotations
 

@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from refserver.effects.names import NAMES
@@ -105,6 +106,9 @@ class Server:
         assert "Listening" in listening, listening
         self.port = int(re.search(r"port (\d+)", listening)[1])
         assert self.process.stdout.readline().endswith(": {SystemGo} Starting main game loop.\n")
+        reader = ThreadPoolExecutor(1)  # A full pipe would stall the server.
+        self.log = reader.submit(self.process.communicate)
+        reader.shutdown(wait=False)
 
     def connect(self):
         self.clients.append(Client(self.port))
@@ -126,12 +130,12 @@ class Server:
     def stop(self):
         """Returns the log."""
         self.process.terminate()
-        return self.process.communicate(timeout=30)[0]
+        return self.log.result(timeout=30)[0]
 
     def close(self):
-        if self.process and not self.process.stdout.closed:
+        if self.process:
             self.process.kill()
-            self.process.communicate()
+            self.process.wait()
         for client in self.clients:
             client.socket.close()
         self.database.close()
@@ -141,3 +145,7 @@ def hp_changes(log, name):
     """(cause, amount) for each Hits line of one character."""
     found = re.findall(rf"{{Hits}} round \d+: {re.escape(name)}_name (.+) ([+-]\d+) = -?\d+$", log, re.M)
     return [(cause, int(amount)) for cause, amount in found]
+
+
+def turns_with(frames, message):
+    return [turn for turn, frame in enumerate(frames) if message in frame.messages]
