@@ -137,3 +137,10 @@ def test_a_bad_start_names_the_cause_and_never_gets_ready(server, tmp_path, argu
     [line] = result.stdout.splitlines()
     assert "{Exception} Cannot start: " in line
     assert complaint in line
+
+
+def test_slow_modules_stay_off_the_path_to_the_first_frame():
+    script = "import sys; old = set(sys.modules); import refserver.__main__; print(*set(sys.modules) - old)"
+    imported = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert "refserver.login" in imported
+    assert not imported & {"typing", "re", "random", "logging", "argparse", "dataclasses", "refserver.areas"}
