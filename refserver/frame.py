@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 CLEAR = "\x1b[2J\x1b[1;1f"
 CENTRE_ROW, CENTRE_COLUMN = 6, 12
 HANDS = "".join(
-    f"\x1b[{row};1H{' ' * 28}\x1b[{row};1H \x1b[1;32m{hand:<12}\x1b[0m"
+    f"\x1b[{row};1H{' ' * 29}\x1b[{row};1H \x1b[1;32m{hand:<12}\x1b[0m"
     for row, hand in ((23, "R"), (24, "L"))
 )
 

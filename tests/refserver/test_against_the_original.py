@@ -4,15 +4,17 @@ Its third round falls on other frames, so what is compared is each effect's own 
 """
 
 import csv
+import json
 from itertools import groupby, pairwise
 from pathlib import Path
 
 import pytest
 
 from refserver.effects.names import NAMES
-from tests.refserver.support import Server, hp_changes
+from tests.refserver.support import FRAME_END, Server, hp_changes
 
 OBSERVED = Path(__file__).parents[3] / "shared/servers/dragonsspine-effects-observed.csv"
+CAPTURE = OBSERVED.parents[1] / "captures/dragonsspine.jsonl"
 WIZARD = {"classType": "Wizard", "hits": 20, "hitsMax": 60, "stamLeft": 3, "stamina": 15}
 TURNS = 7  # Two third rounds, as in the nine observed frames.
 
@@ -126,3 +128,12 @@ def test_messages_differ_only_where_listed(runs):
             "Safe point placement successful.",
         },
     }
+
+
+def test_the_entry_frame_is_the_captured_one_byte_for_byte(server):
+    packets = [json.loads(line) for line in CAPTURE.read_text().splitlines()]
+    captured = b"".join(bytes.fromhex(packet["hex"]) for packet in packets if packet["dir"] == "in").decode()
+    server.add("Ann", ("Balm", 20, 3), hits=1)
+    server.start()
+    expected = captured.partition("Command: ")[2].partition(FRAME_END)[0] + FRAME_END
+    assert server.enter("Ann").frame().raw == expected
