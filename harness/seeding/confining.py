@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from harness.seeding.splitting import BadScript, Statement
 
-_ABOUT_A_DATABASE = r"(?:CREATE(?: OR REPLACE)?|DROP|ALTER) DATABASE\b"
+_DEFINE = r"(?:CREATE(?: OR REPLACE)?|DROP|ALTER)"
+_ABOUT_A_DATABASE = rf"{_DEFINE} DATABASE\b"
 _SKIPPED = {
     "sqlite": rf"USE\b|{_ABOUT_A_DATABASE}",
     # Owners are skipped as pg_dump --no-owner would: the dump's roles are seldom on a test server.
@@ -14,8 +15,8 @@ _SKIPPED = {
         rf"USE\b|{_ABOUT_A_DATABASE}|(?:COMMENT|GRANT|REVOKE|SECURITY LABEL)\b.* ON DATABASE\b"
         r"|ALTER (?:ROLE|USER) \S+ IN DATABASE\b|ALTER [^,]*(?:\(.*\))? OWNER TO \S+$"
     ),
-    "mariadb": rf"USE\b|{_ABOUT_A_DATABASE}|(?:CREATE(?: OR REPLACE)?|DROP|ALTER) SCHEMA\b|SET @@GLOBAL\.GTID_",
-    "mssql": rf"{_ABOUT_A_DATABASE}|IF .*\bsp_fulltext_database\b|EXEC sys\.sp_db_vardecimal_storage_format\b",
+    "mariadb": rf"USE\b|{_DEFINE} (?:DATABASE|SCHEMA)\b|SET @@GLOBAL\.GTID_",
+    "mssql": rf"{_ABOUT_A_DATABASE}|IF .*\bsp_fulltext_database\b|EXEC sys\.sp_db_vardecimal_",
 }
 _REFUSED = {
     "sqlite": r"^ATTACH\b|^VACUUM\b.* INTO\b",

@@ -21,7 +21,8 @@ BEGIN
     WHERE a.atttypid IN ('int2'::regtype, 'int4'::regtype, 'int8'::regtype)
   LOOP
     EXECUTE format(
-      'SELECT setval(%L, top) FROM (SELECT max(%I) AS top FROM %s) AS t, %s WHERE top BETWEEN last_value AND %s',
+      'SELECT setval(%L, top) FROM (SELECT max(%I) AS top FROM %s) AS t, %s '
+      'WHERE top BETWEEN last_value AND %s',
       item.counter, item.attname, item.relation, item.counter, item.seqmax);
   END LOOP;
 END $$
