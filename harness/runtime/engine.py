@@ -1,0 +1,199 @@
+"""Containers and networks, through testcontainers: labelled with their owner, and on the loopback only."""
+
+import contextlib
+import functools
+import os
+import socket
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import docker.errors
+from docker import DockerClient
+from testcontainers.core.config import testcontainers_config
+from testcontainers.core.container import DockerContainer
+from testcontainers.core.docker_client import DockerClient as TestcontainersClient
+from testcontainers.core.network import Network
+
+from harness.errors import CouldNotTell
+from harness.runtime.ownership import OWNER_LABEL, Owner, is_abandoned, owner
+from harness.runtime.ports import LOOPBACK
+
+_MACHINE_LABEL = "mud-harness.machine"
+# The HTTP library's errors are OSErrors.
+ERRORS = (docker.errors.DockerException, OSError)
+
+
+@contextlib.contextmanager
+def docker_errors(action: str) -> Iterator[None]:
+    try:
+        yield
+    except ERRORS as error:
+        raise CouldNotTell(f"Docker could not {action}: {reason(error)}") from None
+
+
+def reason(error: Exception) -> str:
+    return str(getattr(error, "explanation", None) or error).strip()
+
+
+def client() -> DockerClient:
+    return _connect(owner())
+
+
+def has_image(name: str) -> bool:
+    with docker_errors(f"look for the image {name}"):
+        try:
+            client().images.get(name)
+        except docker.errors.ImageNotFound:
+            return False
+    return True
+
+
+@functools.cache
+def is_rootless() -> bool:
+    with docker_errors("describe itself"):
+        return any("rootless" in option for option in client().info().get("SecurityOptions") or ())
+
+
+class Started:
+    """A container that has been started. It is removed by remove(), or when this process ends."""
+
+    def __init__(
+        self,
+        image: str,
+        ports: Sequence[int],
+        *,
+        env: Mapping[str, str],
+        network: str | None,
+        alias: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._owner = owner()
+        self._api = client().api
+        self._name = _new_name(self._owner)
+        if network:
+            options["network"] = network
+            if alias:
+                options["networking_config"] = {network: self._api.create_endpoint_config(aliases=[alias])}
+        self._owner.closers.append(self.remove)
+        try:
+            with docker_errors(f"start a container of {image}"):
+                labels = _labels(self._owner)
+                container = DockerContainer(image, env=dict(env), name=self._name, labels=labels, **options)
+                container.image = image  # It is here already, so no registry's prefix applies.
+                container.ports = {f"{port}/tcp": (LOOPBACK, None) for port in ports}
+                with contextlib.closing(container.get_docker_client().client):
+                    container.start()
+                bindings = self._api.inspect_container(self._name)["NetworkSettings"]["Ports"] or {}
+        except BaseException:
+            self.remove()
+            raise
+        self.published = {
+            port: int(bound[0]["HostPort"]) for port in ports if (bound := bindings.get(f"{port}/tcp"))
+        }
+
+    def attach(self) -> socket.socket:
+        """The container's input and output."""
+        with docker_errors("attach to the container"):
+            streams = {"stdin": 1, "stdout": 1, "stream": 1}
+            channel: Any = self._api.attach_socket(self._name, streams)
+            with contextlib.closing(channel._response), contextlib.closing(channel):
+                connection = socket.socket(fileno=os.dup(channel.fileno()))
+        connection.setblocking(True)
+        return connection
+
+    def ending(self) -> str | None:
+        """How it ended, if it has."""
+        try:
+            state = self._api.inspect_container(self._name)["State"]
+        except docker.errors.NotFound:
+            return "was removed"
+        except ERRORS:
+            return "is out of reach, as Docker does not answer"
+        if state["OOMKilled"]:
+            return "ran out of memory"
+        return None if state["Running"] else f"exited with status {state['ExitCode']}"
+
+    def last_lines(self) -> str:
+        try:
+            text = self._api.logs(self._name, tail=20).decode(errors="replace")
+        except ERRORS:
+            return ""
+        return "\n".join(f"  {line}" for line in text.splitlines())
+
+    def remove(self) -> None:
+        if self.remove in self._owner.closers:
+            # By name, because an interrupt may have come before we learnt its id.
+            _remove_container(self._api, self._name, self._owner)
+            self._owner.closers.remove(self.remove)
+
+
+class PrivateNetwork:
+    def __init__(self) -> None:
+        self._owner = owner()
+        self._api = client().api
+        self.name = _new_name(self._owner)
+        self._owner.closers.append(self.remove)
+        with docker_errors("create a network"):
+            network = Network(docker_network_kw={"labels": _labels(self._owner)})
+            network.name = self.name
+            network.create()
+
+    def remove(self) -> None:
+        if self.remove in self._owner.closers:
+            try:
+                self._api.remove_network(self.name)
+            except ERRORS:
+                self._owner.leave_docker_to_warden()
+            self._owner.closers.remove(self.remove)
+
+
+def _remove_container(api: docker.APIClient, name: str, its_owner: Owner) -> None:
+    try:
+        api.remove_container(name, force=True, v=True)
+    except ERRORS:
+        its_owner.leave_docker_to_warden()
+
+
+@functools.cache
+def _connect(its_owner: Owner) -> DockerClient:
+    try:
+        connected: DockerClient = TestcontainersClient().client
+        _remove_abandoned(connected, its_owner)
+        asked = os.environ.get("TESTCONTAINERS_RYUK_DISABLED")
+        if asked is None and not connected.images.list(testcontainers_config.ryuk_image):
+            testcontainers_config.ryuk_disabled = True  # The warden does its work, and needs no image.
+    except ERRORS as error:
+        denied = "Permission denied" in str(error)
+        cause = "this user may not use its socket" if denied else "it is not installed, or not running"
+        where = f" at {os.environ['DOCKER_HOST']}" if os.environ.get("DOCKER_HOST") else ""
+        raise CouldNotTell(
+            f"Cannot reach Docker{where}: {cause}. Mend that, or use runtime=process, which needs no Docker."
+        ) from None
+    its_owner.guard_docker()
+    return connected
+
+
+def _remove_abandoned(connected: DockerClient, its_owner: Owner) -> None:
+    """What runs left whose wardens were killed too."""
+    api = connected.api
+    here: dict[str, Any] = {"label": f"{_MACHINE_LABEL}={_labels(its_owner)[_MACHINE_LABEL]}"}
+    for container in api.containers(all=True, filters=here):
+        if is_abandoned(Path(container["Labels"][OWNER_LABEL])):
+            with contextlib.suppress(docker.errors.APIError):  # Another run may be at it as well.
+                api.remove_container(container["Id"], force=True, v=True)
+    for network in api.networks(filters=here):
+        if is_abandoned(Path(network["Labels"][OWNER_LABEL])):
+            with contextlib.suppress(docker.errors.APIError):
+                api.remove_network(network["Id"])
+
+
+def _labels(its_owner: Owner) -> dict[str, str]:
+    # Machines may share an engine, and only one that sees an owner's folder can tell if it lives.
+    temporary = its_owner.folder.parent.stat()
+    machine = f"{socket.gethostname()}:{os.getuid()}:{temporary.st_dev}:{temporary.st_ino}"
+    return {OWNER_LABEL: str(its_owner.folder), _MACHINE_LABEL: machine}
+
+
+def _new_name(its_owner: Owner) -> str:
+    return f"{its_owner.folder.name}-{os.urandom(4).hex()}"

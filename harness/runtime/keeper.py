@@ -1,0 +1,171 @@
+"""The harness's side of keeper_main.py. Keepers are reused, so a scenario does not wait for one to start."""
+
+import contextlib
+import functools
+import json
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from harness.errors import CouldNotTell
+from harness.runtime.ownership import MARK_VARIABLE, owner
+from harness.runtime.supervisor import Exit, Job, describe_status
+
+_LOST = "lost the helper process that watched it"
+_method = "adopt" if sys.platform == "linux" else "mark"
+_keepers: list["Keeper"] = []
+
+
+def take_keeper() -> "Keeper":
+    for keeper in list(_keepers):
+        if keeper.take():
+            return keeper
+    return Keeper()
+
+
+class Keeper:
+    def __init__(self) -> None:
+        self._owner = owner()
+        self._mark = f"{self._owner.folder.name}.{os.urandom(4).hex()}"
+        self._socket, theirs = socket.socketpair()
+        self._poll = select.poll()
+        self._poll.register(self._socket, select.POLLIN)
+        self._unread = b""
+        self._exits: list[Exit] = []
+        self._replies: list[Any] = []
+        self._in_step = True  # false once an interrupt has come between a request and its reply
+        self._vacancy: list[bool] = []  # holds a token while idle; pop() is atomic between threads
+        script = Path(__file__).with_name("keeper_main.py")
+        arguments = [str(self._owner.lifeline), f"{MARK_VARIABLE}={self._mark}", _method]
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-S", script, *arguments],
+                stdin=theirs.fileno(),
+                stdout=theirs.fileno(),
+                stderr=subprocess.DEVNULL,
+                cwd="/",
+                pass_fds=[self._owner.lifeline],
+                start_new_session=True,
+            )
+        _keepers.append(self)
+        self._owner.closers.append(self._dismiss)
+
+    def take(self) -> bool:
+        try:
+            return self._vacancy.pop() and self._process.poll() is None
+        except IndexError:
+            return False
+
+    def spawn(self, job: Job) -> None:
+        env = {**os.environ, **job.env, MARK_VARIABLE: self._mark, "PWD": job.directory}
+        if "LD_PRELOAD" in job.env and os.environ.get("LD_PRELOAD"):
+            env["LD_PRELOAD"] += ":" + os.environ["LD_PRELOAD"]
+        if not Path(job.directory).is_dir():
+            raise CouldNotTell(f"The server's folder {job.directory} does not exist. See server.directory.")
+        command = [_find_program(job.command[0], job.directory, env.get("PATH")), *job.command[1:]]
+        if job.unbuffer and (stdbuf := _stdbuf()):
+            command = [stdbuf, "-o0", *command]
+        problem = self._ask("spawn", job.name, job.role, command, env, job.directory, [job.input, job.output])
+        if problem:
+            hint = "If it is a script, check its #! line, and that its lines do not end in CRLF."
+            raise CouldNotTell(f"Cannot run {job.command[0]}: {problem}. {hint}")
+        if not self._in_step:
+            raise CouldNotTell(f"The server {_LOST}.")
+
+    def exits(self, wait_seconds: float = 0) -> list[Exit]:
+        if self._in_step and self._poll.poll(0 if self._exits else wait_seconds * 1000):
+            self._receive()
+        exits, self._exits = self._exits, []
+        return exits
+
+    def terminate(self, names: Sequence[str]) -> None:
+        self._ask("terminate", list(names))
+
+    def running(self) -> bool:
+        return bool(self._ask("running"))
+
+    def kill(self) -> None:
+        self._ask("kill")
+        self._exits.clear()
+        if not self._in_step:
+            self._dismiss()
+
+    def close(self) -> None:
+        self.kill()
+        if self._in_step:
+            self._vacancy.append(True)
+
+    def let_go(self) -> None:
+        self._in_step = False
+        self._socket.close()
+
+    def _ask(self, *request: object) -> Any:
+        if not self._in_step:
+            return None
+        self._in_step = False
+        with contextlib.suppress(ConnectionError):  # _receive() reports it
+            self._socket.sendall(json.dumps(request).encode() + b"\n")
+        while not self._replies:
+            if not self._receive():
+                return None
+        reply = self._replies.pop()
+        self._in_step = True
+        return reply
+
+    def _receive(self) -> bool:
+        try:
+            data = self._socket.recv(65536)
+        except ConnectionError:
+            data = b""
+        if not data:
+            self._in_step = False
+            self._exits.append(Exit("", "supervisor", _LOST))
+            return False
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for kind, content in map(json.loads, lines):
+            if kind == "reply":
+                self._replies.append(content)
+            else:
+                name, role, status = content
+                self._exits.append(Exit(name, role, describe_status(status)))
+        return True
+
+    def _dismiss(self) -> None:
+        """At the end of its input the keeper kills all that it has, and exits."""
+        if self in _keepers:
+            _keepers.remove(self)
+            self.let_go()
+            self._process.wait()
+
+
+def _find_program(program: str, directory: str, search_path: str | None) -> str:
+    if "/" not in program:
+        if found := shutil.which(program, path=search_path):
+            return str(Path(found).absolute())
+        raise CouldNotTell(f'Cannot run "{program}": there is no such program on the PATH.')
+    path = Path(directory, program)
+    if not path.is_file():
+        raise CouldNotTell(f"Cannot run {path}: there is no such file. Has it been built?")
+    if not os.access(path, os.X_OK):
+        raise CouldNotTell(f"Cannot run {path}: it is not executable. Try chmod +x.")
+    return program
+
+
+@functools.cache
+def _stdbuf() -> str | None:
+    return shutil.which("stdbuf") or shutil.which("gstdbuf")
+
+
+def _leave_to_parent() -> None:
+    while _keepers:
+        _keepers.pop().let_go()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)

@@ -1,0 +1,261 @@
+"""All that is the same for a server that we start, whether as local processes or in a container."""
+
+import dataclasses
+import re
+import shlex
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from harness.errors import CouldNotTell
+from harness.profile import fill
+from harness.profile.server import Process
+from harness.runtime import layout
+from harness.runtime.hashing import digest, file_digest
+from harness.runtime.interface import Setup, port_placeholder
+from harness.runtime.logs import Line, Logs
+from harness.runtime.ownership import disk_errors, owner, remove_scratch_folder, scratch_folder
+from harness.runtime.supervisor import SUCCESS, Exit, Job, Supervisor
+from harness.runtime.templates import with_settings, write_templates
+
+ONLY_PROCESS = "server"
+_SIDECAR = "clock-sidecar"  # No process of a profile can have this name.
+_SHOWN_BYTES, _SHOWN_LINES = 8192, 20
+
+
+class ManagedRuntime(ABC):
+    values: dict[str, str]
+
+    def __init__(
+        self, setup: Setup, processes: Mapping[str, Process], directory: str, env: Mapping[str, str]
+    ):
+        self._setup = setup
+        self._server = setup.profile.server
+        self._processes, self._directory, self._env = processes, directory, env
+        if not self._server.ready and not any(process.ready for process in processes.values()):
+            raise CouldNotTell(
+                "The profile needs server.ready: a pattern for the line that the server prints once it "
+                "takes connections."
+            )
+        self._supervisor: Supervisor | None = None
+        self._logs: Logs | None = None
+        self._earlier_lines: list[Line] = []
+        self._awaited: list[tuple[str | None, re.Pattern[str]]] = []
+        self._death: str | None = None
+        self._laid_out = self._started = self._dirty = False
+        self._template_values: dict[str, str] | None = None
+        self._owner = owner()
+        self._owner.closers.append(self.close)
+
+    @abstractmethod
+    def path(self, path: Path) -> str: ...
+
+    @abstractmethod
+    def _new_supervisor(self) -> Supervisor: ...
+
+    @abstractmethod
+    def _installation(self) -> object:
+        """What server.prepare depends on besides the profile and its files."""
+
+    @abstractmethod
+    def _twin(self, setup: Setup) -> "ManagedRuntime": ...
+
+    def prepare(self, values: Mapping[str, str]) -> None:
+        values = self._complete(values)
+        with disk_errors("lay out the server's folder"):
+            if self._server.prepare and not self._laid_out:
+                key = self._prepare_key(values)
+                layout.copy_prepared(self._setup, key, lambda target: self._prepare_into(target, values))
+            elif not self._laid_out:
+                layout.copy_sources(self._setup, values)
+        self._laid_out = True
+        self._write_templates(values)
+
+    def run(self, command: Sequence[str], values: Mapping[str, str], *, stdin: str) -> None:
+        values = self._complete(values)
+        with disk_errors("write a command's input"):
+            given, output = self._own_file("command.input"), self._own_file("command.output")
+            given.write_text(stdin, encoding="utf-8", errors="surrogateescape")
+            output.write_bytes(b"")
+        env, directory = self._environment(values), self._folder(values)
+        supervisor = self._supervise()
+        supervisor.spawn(Job("command", "once", command, env, directory, self.path(output), self.path(given)))
+        how = self._await_command(supervisor)
+        if how != SUCCESS:
+            raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
+
+    def start(self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str]) -> None:
+        if self._dirty:  # What a one-off command left behind would pass for a daemon of the server.
+            self.kill()
+        values = self._complete(values)
+        if self._template_values is not None:
+            self._write_templates(values)
+        directory = self._folder(values)
+        with disk_errors("open the server's log"):
+            if self._logs:
+                self._earlier_lines += self._logs.read(to_the_end=True)
+            logs = self._logs = self._logs or Logs(self._setup.workdir, self._setup.log_patterns(values))
+            logs.skip_the_past()
+            jobs = []
+            if sidecar:
+                jobs.append(Job(_SIDECAR, "sidecar", sidecar, {}, directory, self._output(logs, _SIDECAR)))
+            for name, process in self._processes.items():
+                command = [fill(word, values) for word in process.command]
+                merged = _with_preload(self._environment(values, process), env)
+                output = self._output(logs, name)
+                # The clock's library sets line buffering itself.
+                jobs.append(Job(name, "server", command, merged, directory, output, unbuffer=not sidecar))
+        patterns = [(None, self._server.ready), *((name, p.ready) for name, p in self._processes.items())]
+        self._awaited = [(name, pattern) for name, pattern in patterns if pattern]
+        self._death, self._started = None, True
+        for job in jobs:
+            self._supervise().spawn(job)
+
+    def read_log(self) -> list[Line]:
+        if not self._logs:
+            return []
+        lines = self._logs.read(to_the_end=self._death is not None or not self._started)
+        if self._awaited:
+            seen = lines + self._logs.unfinished()
+            self._awaited = [awaited for awaited in self._awaited if not self._has_ready_line(seen, *awaited)]
+        earlier, self._earlier_lines = self._earlier_lines, []
+        return earlier + lines
+
+    def ready(self) -> bool:
+        return self._started and not self._awaited
+
+    def death(self) -> str | None:
+        if self._death is None and self._started and self._supervisor:
+            self._note(self._supervisor.exits())
+        return self._death
+
+    def terminate(self) -> None:
+        if self._started and self._supervisor:
+            self._supervisor.terminate([name for name in self._server.stop if name in self._processes])
+
+    def running(self) -> bool:
+        return self._started and self._supervisor is not None and self._supervisor.running()
+
+    def kill(self) -> None:
+        if self._dirty and self._supervisor:
+            self.death()
+            self._supervisor.kill()
+        self._started = self._dirty = False
+
+    def close(self) -> None:
+        supervisor, self._supervisor = self._supervisor, None
+        self._started = self._dirty = False
+        if supervisor:
+            supervisor.close()
+        if self._logs:
+            self._logs.close()
+        if self.close in self._owner.closers:
+            self._owner.closers.remove(self.close)
+
+    def _supervise(self) -> Supervisor:
+        self._supervisor = self._supervisor or self._new_supervisor()
+        self._dirty = True
+        return self._supervisor
+
+    def _complete(self, values: Mapping[str, str]) -> dict[str, str]:
+        return with_settings(self._server, {**values, **self.values})
+
+    def _write_templates(self, values: dict[str, str]) -> None:
+        if values != self._template_values:
+            with disk_errors("write the server's config"):
+                write_templates(self._setup, values)
+            self._template_values = values
+
+    def _environment(self, values: Mapping[str, str], process: Process | None = None) -> dict[str, str]:
+        templates = {**self._server.env, **(process.env if process else {}), **self._env}
+        return {"PYTHONUNBUFFERED": "1"} | {name: fill(text, values) for name, text in templates.items()}
+
+    def _folder(self, values: Mapping[str, str]) -> str:
+        return str(Path(self.values["workdir"], fill(self._directory, values)))
+
+    def _own_file(self, name: str) -> Path:
+        folder = self._setup.workdir / layout.OWN_FOLDER
+        folder.mkdir(exist_ok=True)
+        return folder / name
+
+    def _output(self, logs: Logs, name: str) -> str:
+        file = self._own_file(f"{name}.out")
+        logs.follow_output(name, file)
+        return self.path(file)
+
+    def _has_ready_line(self, lines: list[Line], process: str | None, pattern: re.Pattern[str]) -> bool:
+        others = {_SIDECAR, *(self._processes.keys() - {process} if process else ())}
+        return any(source not in others and pattern.search(text) for source, text in lines)
+
+    def _note(self, exits: list[Exit]) -> None:
+        for ended in exits:
+            if self._death or not self._started:
+                return
+            if ended.role == "daemon" or (ended.role == "server" and len(self._processes) > 1):
+                kind = "daemon" if ended.role == "daemon" else "process"
+                self._death = f'{ended.how} (its {kind} "{ended.name}")'
+            elif ended.role in ("server", "supervisor"):
+                self._death = ended.how
+            # Without a status, a daemon that ends during the boot may well have done its work.
+            elif ended.role == "vanished" and self.ready():
+                self._death = f'{ended.how} "{ended.name}"'
+
+    def _await_command(self, supervisor: Supervisor) -> str:
+        deadline = time.monotonic() + self._server.prepare_seconds
+        while (left := deadline - time.monotonic()) > 0:
+            exits = supervisor.exits(min(left, 1))
+            self._note(exits)
+            for ended in exits:
+                if ended.role in ("once", "supervisor"):
+                    return ended.how
+        self.kill()
+        return f"did not end within {self._server.prepare_seconds:g} s (server.prepare_seconds)"
+
+    def _prepare_key(self, values: Mapping[str, str]) -> str:
+        # These differ in every scenario, and must not make a difference to the result.
+        steady = self._moved(values, "workdir") | {port_placeholder(n): "0" for n in self._setup.port_names}
+        commands = [[fill(word, steady) for word in command] for command in self._server.prepare]
+        words = [word for command in self._server.prepare for word in command if "{" in word]
+        named = [self._setup.local_path(word, steady) for word in words if "{python}" not in word]
+        scripts = [file_digest(path) for path in named if self._is_input(path)]
+        sources = layout.source_digests(self._setup, values)
+        return digest(commands, scripts, sources, self._environment(steady), self._installation())
+
+    def _is_input(self, path: Path) -> bool:
+        try:
+            return path.is_file() and not path.is_relative_to(self._setup.workdir)
+        except OSError:  # an inline script, too long for a file's name
+            return False
+
+    def _prepare_into(self, target: Path, values: Mapping[str, str]) -> None:
+        """In a folder of its own, so that nothing of this scenario gets into the cache."""
+        setup = dataclasses.replace(self._setup, workdir=scratch_folder())
+        twin = self._twin(setup)
+        try:
+            values = twin._complete(self._moved(values, twin.values["workdir"]))
+            layout.copy_sources(setup, values)
+            for command in self._server.prepare:
+                twin.run([fill(word, values) for word in command], values, stdin="")
+            twin.close()
+            layout.keep_prepared(setup.workdir, target)
+        finally:
+            twin.close()
+            remove_scratch_folder(setup.workdir)
+
+    def _moved(self, values: Mapping[str, str], workdir: str) -> dict[str, str]:
+        return {name: str(text).replace(self.values["workdir"], workdir) for name, text in values.items()}
+
+
+def _with_preload(env: dict[str, str], clock_env: Mapping[str, str]) -> dict[str, str]:
+    merged = {**env, **clock_env}
+    if env.get("LD_PRELOAD") and "LD_PRELOAD" in clock_env:
+        merged["LD_PRELOAD"] += ":" + env["LD_PRELOAD"]
+    return merged
+
+
+def _last_lines(output: Path) -> str:
+    with output.open("rb") as file:
+        file.seek(max(0, output.stat().st_size - _SHOWN_BYTES))
+        lines = file.read().decode(errors="replace").splitlines()[-_SHOWN_LINES:]
+    return " Its last lines:\n" + "\n".join(f"  {line}" for line in lines) if lines else ""

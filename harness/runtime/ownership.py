@@ -1,0 +1,199 @@
+"""What this process has started, and the promise that none of it outlives the process.
+
+Each harness process has one folder, which holds its scratch folders and a lock that shows it alive,
+and one warden (warden.sh), which cleans up when the process ends, however it ends.
+"""
+
+import atexit
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from harness.errors import CouldNotTell
+
+MARK_VARIABLE = "MUD_HARNESS_OWNER"
+OWNER_LABEL = "mud-harness.owner"
+_PREFIX = "mud-"
+_LOCK = "mud-harness.lock"
+
+
+class Owner:
+    def __init__(self) -> None:
+        if os.name != "posix":
+            raise CouldNotTell("The harness needs Linux or macOS. On Windows, run it inside WSL.")
+        self.folder = Path(tempfile.gettempdir()).resolve() / f"{_PREFIX}{os.urandom(5).hex()}"
+        self.closers: list[Callable[[], None]] = []
+        self._scratch_count = 0
+        self._docker_is_clean = True
+        # The warden comes first, so that there is no moment at which the folder is unguarded.
+        reading, self.lifeline = os.pipe()
+        script = Path(__file__).with_name("warden.sh")
+        marks = [f"{MARK_VARIABLE}={self.folder.name}", f"{OWNER_LABEL}={self.folder}"]
+        self._warden = subprocess.Popen(
+            ["/bin/sh", script, self.folder, *marks],
+            stdin=reading,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            cwd="/",
+            env={**os.environ, "PATH": os.pathsep.join([*os.get_exec_path(), os.defpath])},
+            start_new_session=True,
+        )
+        os.close(reading)
+        try:
+            self.folder.mkdir(mode=0o700)
+            self._lock = _locked_file(self.folder / _LOCK)
+        except OSError:
+            os.close(self.lifeline)
+            raise
+
+    def new_folder(self) -> Path:
+        self._scratch_count += 1
+        # Names of one length keep the server's memory layout the same in every scenario.
+        folder = self.folder / f"{self._scratch_count:06}"
+        folder.mkdir()
+        return folder
+
+    def guard_docker(self) -> None:
+        self._tell_warden(b"yes\n")
+
+    def leave_docker_to_warden(self) -> None:
+        """Something could not be removed, or was not there yet."""
+        self._docker_is_clean = False
+
+    def close(self) -> None:
+        try:
+            with contextlib.ExitStack() as stack:
+                for closer in list(self.closers):
+                    stack.callback(closer)
+            if self._docker_is_clean:
+                self._tell_warden(b"no\n")
+            remove_tree(self.folder)
+        finally:
+            self.let_go()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._warden.wait(5)
+
+    def let_go(self) -> None:
+        os.close(self.lifeline)
+        os.close(self._lock)
+
+    def _tell_warden(self, line: bytes) -> None:
+        with contextlib.suppress(BrokenPipeError):  # Without a warden, the next run cleans up.
+            os.write(self.lifeline, line)
+
+
+_owner: Owner | None = None
+_guard = threading.RLock()
+
+
+def owner() -> Owner:
+    global _owner
+    with _guard:
+        if _owner is None:
+            with disk_errors("make a scratch folder"):
+                _owner = Owner()
+            _remove_abandoned_folders(_owner.folder.parent)
+        return _owner
+
+
+def scratch_folder() -> Path:
+    """A new empty folder. It is removed when this process ends, at the latest."""
+    with _guard, disk_errors("make a scratch folder"):
+        return owner().new_folder()
+
+
+def remove_scratch_folder(path: Path) -> None:
+    if not path.exists():
+        return
+    if not (path.parent / _LOCK).exists():
+        raise CouldNotTell(f"{path} is not a scratch folder of the harness, so it stays.")
+    remove_tree(path)
+
+
+def close_all() -> None:
+    """End every server, and remove every container and scratch folder, of this process."""
+    global _owner
+    with _guard:
+        closing, _owner = _owner, None
+    if closing:
+        closing.close()
+
+
+def is_abandoned(folder: Path) -> bool:
+    """Whether the process that owned this folder has ended."""
+    import fcntl
+
+    try:
+        with (folder / _LOCK).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except FileNotFoundError:
+        return True
+    except OSError:
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def exclusively(lock_file: Path) -> Iterator[None]:
+    """Keep other harness processes out of a piece of work."""
+    import fcntl
+
+    with lock_file.open("ab") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@contextlib.contextmanager
+def disk_errors(action: str) -> Iterator[None]:
+    try:
+        yield
+    except shutil.Error as error:  # copytree's list of (source, target, reason)
+        raise CouldNotTell(f"Cannot {action}: {error.args[0][0][-1]}.") from None
+    except OSError as error:
+        place = f" ({error.filename})" if error.filename else ""
+        raise CouldNotTell(f"Cannot {action}: {error.strerror or error}{place}.") from None
+
+
+def remove_tree(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():  # A server may have made folders that cannot be written or entered.
+        subprocess.run(["chmod", "-R", "u+rwX", folder], stderr=subprocess.DEVNULL, check=False)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _locked_file(path: Path) -> int:
+    import fcntl
+
+    # It gets its name only when locked, or another run could take the folder for abandoned.
+    draft = path.with_suffix(".new")
+    descriptor = os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600)
+    fcntl.flock(descriptor, fcntl.LOCK_EX)
+    draft.rename(path)
+    return descriptor
+
+
+def _remove_abandoned_folders(parent: Path) -> None:
+    for folder in parent.glob(_PREFIX + "?" * 10):
+        with contextlib.suppress(OSError):
+            ours = (folder / _LOCK).stat().st_uid == os.getuid() and not folder.is_symlink()
+            if ours and is_abandoned(folder):
+                remove_tree(folder)
+
+
+def _leave_to_parent() -> None:
+    """A forked worker must neither keep its parent's warden waiting nor clean up its parent's things."""
+    global _owner, _guard
+    _guard = threading.RLock()
+    if _owner:
+        _owner.let_go()
+    _owner = None
+
+
+atexit.register(close_all)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_to_parent)

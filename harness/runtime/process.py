@@ -1,0 +1,63 @@
+"""The server as processes of this machine."""
+
+import sys
+import sysconfig
+from pathlib import Path
+
+from harness.errors import CouldNotTell
+from harness.profile.server import Process
+from harness.runtime.interface import Setup, port_placeholder
+from harness.runtime.keeper import take_keeper
+from harness.runtime.managed import ONLY_PROCESS, ManagedRuntime
+from harness.runtime.ports import LOOPBACK, ReservedPort
+from harness.runtime.supervisor import Supervisor
+
+
+class ProcessRuntime(ManagedRuntime):
+    def __init__(self, setup: Setup) -> None:
+        server = setup.profile.server
+        if not server.command and not server.processes:
+            raise CouldNotTell(
+                "The profile has no server.command, so there is nothing to start. "
+                "Add one, or use runtime=attach for a server that is already running."
+            )
+        self._ports: dict[str, ReservedPort] = {}
+        processes = server.processes or {ONLY_PROCESS: Process(server.command)}
+        super().__init__(setup, processes, server.directory, {})
+        self.values = {"host": LOOPBACK, **setup.local_values()}
+        self._supervisor = take_keeper()  # A new one starts while the database is seeded.
+        for name in setup.port_names:
+            self._reserve(name)
+
+    def path(self, path: Path) -> str:
+        return str(path.absolute())
+
+    def address(self, port_name: str = "") -> tuple[str, int]:
+        return LOOPBACK, self._ports[port_name].number
+
+    def kill(self) -> None:
+        had_started = self._started
+        super().kill()
+        for name, port in self._ports.items():
+            if had_started and port.is_blocked():
+                self._reserve(name)
+                port.release()
+
+    def close(self) -> None:
+        super().close()
+        for port in self._ports.values():
+            port.release()
+
+    def _reserve(self, name: str) -> None:
+        self._ports[name] = ReservedPort()
+        self.values[port_placeholder(name)] = str(self._ports[name].number)
+
+    def _new_supervisor(self) -> Supervisor:
+        return take_keeper()
+
+    def _installation(self) -> object:
+        packages = Path(sysconfig.get_path("purelib"))
+        return sys.executable, sorted(path.name for path in packages.glob("*.dist-info"))
+
+    def _twin(self, setup: Setup) -> ManagedRuntime:
+        return ProcessRuntime(setup)

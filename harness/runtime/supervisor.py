@@ -1,0 +1,60 @@
+"""What the process and container runtimes need from the parent of the server's processes."""
+
+import signal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Role = Literal["server", "sidecar", "once"]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One process to start. Its paths are as the server sees them."""
+
+    name: str
+    role: Role
+    command: Sequence[str]
+    env: Mapping[str, str]  # on top of the inherited one; LD_PRELOAD goes in front of it
+    directory: str
+    output: str
+    input: str = "/dev/null"
+    unbuffer: bool = False
+
+
+@dataclass(frozen=True)
+class Exit:
+    name: str
+    # A job's role; "daemon"; "vanished" for a daemon whose status is unknown; "supervisor" if that is lost.
+    role: str
+    how: str
+
+
+class Supervisor(Protocol):
+    def spawn(self, job: Job) -> None:
+        """CouldNotTell if the program or the folder is missing."""
+
+    def exits(self, wait_seconds: float = 0) -> list[Exit]:
+        """Those since the last call. A launcher's is held back for as long as it has daemons."""
+
+    def terminate(self, names: Sequence[str]) -> None:
+        """SIGTERM to these jobs and their descendants. With no names, to all but the sidecar."""
+
+    def running(self) -> bool: ...
+
+    def kill(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def describe_status(status: int) -> str:
+    """`status` is negative for a signal."""
+    if status >= 0:
+        return f"exited with status {status}"
+    try:
+        return f"was killed by {signal.Signals(-status).name}"
+    except ValueError:
+        return f"was killed by signal {-status}"
+
+
+SUCCESS = describe_status(0)
