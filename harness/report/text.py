@@ -1,5 +1,6 @@
 """Timelines as text for a terminal. No control character of the game's gets through."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -46,7 +47,7 @@ def explain(timeline: Timeline) -> str:
     parts = [one_line(f"{timeline.name or 'Scenario'}{place}: {verdict}")]
     if timeline.message:
         # A failed check's message goes on to a table, which is shown whole below.
-        parts.append(printable(timeline.message).partition("\n\n  turn  ")[0].rstrip())
+        parts.append(re.split(r"\n\n +turn  ", printable(timeline.message))[0].rstrip())
     logins: Counter[str] = Counter()
     for visit in timeline.visits:
         logins[visit.player] += 1

@@ -1,7 +1,8 @@
 """Small timelines for the report tests."""
 
+from harness.report.runs import RunFolder
 from harness.report.text import mismatch
-from harness.timeline import SECOND, Change, Check, LogLine, Step, Timeline, Turn, Visit
+from harness.timeline import SECOND, Change, Check, LogLine, Observation, Step, Timeline, Turn, Visit
 
 BALM_CAUSES = {
     0: [("balm", 10), ("balm", 5)],
@@ -65,4 +66,29 @@ def awkward():
         text, text, f"{text}:1", [text], {text: text}, "failed", text, rerun=text, explained=["hp"]
     )
     timeline.steps, timeline.visits, timeline.log = [Step("Then", text, 2, "failed")], [visit], [line]
+    return timeline
+
+
+def not_passed(name, verdict, message, *, known_bug=False):
+    return Timeline(
+        "Start", name, "features/start.feature:3", verdict=verdict, message=message, known_bug=known_bug
+    )
+
+
+def finished_run(project, timelines):
+    run = RunFolder.create(project)
+    for timeline in timelines:
+        run.add(timeline)
+    run.finish()
+    return run.path
+
+
+def with_every_field():
+    timeline = balm()
+    timeline.screen = (100, 40)
+    timeline.steps[-1].observations = [Observation("22", False, row=2, column="HP", visit=0, turn=3)]
+    unfinished = Turn(
+        0, vitals={"stance": "calm"}, commands=["look"], log=[LogLine(1, "game.log", "only here")]
+    )
+    timeline.visits.append(Visit("Zoë", [unfinished]))
     return timeline

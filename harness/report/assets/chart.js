@@ -1,12 +1,12 @@
 // The chart of one vital by turn: its line, what was expected, and the causes of each change.
 
-const CHART = { height: 230, left: 46, right: 16, top: 26, bottom: 24 };
+const CHART = { height: 230, left: 46, right: 24, top: 26, bottom: 24 };
 const ROOM_FOR_DOTS = 9; // pixels a turn
 const ROOM_FOR_VALUES = 30;
 const ROOM_FOR_CAUSES = 64;
-const CAUSE_LINES = 3;
+const CAUSE_LINES = 5;
 const CAUSE_LINE_HEIGHT = 15;
-const LETTER_WIDTH = 6.2;
+const RULER = document.createElement("canvas").getContext("2d");
 const MOST_FAILURE_MARKS = 200;
 
 // Returns the picture and a function that moves its cursor, or null if there are no numbers to draw.
@@ -24,11 +24,10 @@ function drawChart(rows, name, width, pickTurn) {
   const y = (value) => floor - ((value - low) / (high - low)) * (floor - CHART.top);
   const scale = { x, y, step, width };
 
-  const mostCauses = rows.reduce((most, row) => Math.max(most, row.causes.length), 0);
-  const causeLines = step >= ROOM_FOR_CAUSES ? Math.min(mostCauses, CAUSE_LINES) : 0;
-  const height = CHART.height + causeLines * CAUSE_LINE_HEIGHT + 4;
+  const labels = step >= ROOM_FOR_CAUSES ? rows.map((row) => causeLines(row.causes, step - 6)) : [];
+  const height = CHART.height + Math.max(0, ...labels.map((lines) => lines.length)) * CAUSE_LINE_HEIGHT + 4;
   const line = points.map((row) => `${x(row.turn).toFixed(1)},${y(row.value).toFixed(1)}`).join(" ");
-  const cursorWidth = Math.max(step, 3);
+  const cursorWidth = clamp(step, 3, 120);
   const cursor = svg("rect", { class: "cursor", y: 0, width: cursorWidth, height, rx: 6 });
 
   const point = (event) => {
@@ -49,7 +48,9 @@ function drawChart(rows, name, width, pickTurn) {
     svg("polyline", { class: "line", points: line }),
     checkMarks(rows, scale),
     step >= ROOM_FOR_DOTS && points.map((row) => dot(row, scale)),
-    causeLines > 0 && rows.map((row) => causeLabels(row, scale)),
+    labels.map((lines, turn) =>
+      lines.map(({ text, style }, index) =>
+        svg("text", { class: style, x: x(turn), y: CHART.height + 9 + index * CAUSE_LINE_HEIGHT }, text))),
   );
   return { picture, showTurn: (turn) => cursor.setAttribute("x", x(turn) - cursorWidth / 2) };
 }
@@ -87,7 +88,7 @@ function checkMark(check, { x, y, width }, labelled) {
   const [cx, cy] = [x(check.turn), wanted ?? actual];
   if (cy === null) return null;
   const text = expectation(check);
-  const toTheLeft = cx + 14 + text.length * LETTER_WIDTH * 1.2 > width;
+  const toTheLeft = cx + 14 + textWidth(text) * 1.25 > width; // the label is larger, and bold
   return svg(
     "g",
     { class: check.passed ? "check passed" : "check failed" },
@@ -97,15 +98,21 @@ function checkMark(check, { x, y, width }, labelled) {
   );
 }
 
-function causeLabels({ turn, causes }, { x, step }) {
-  const letters = Math.floor(step / LETTER_WIDTH) - 1;
-  return causes.slice(0, CAUSE_LINES).map((cause, index) => {
-    const amount = ` ${signed(cause.amount)}`;
-    const room = Math.max(letters - amount.length, 2);
-    const name = cause.cause.length > room ? `${cause.cause.slice(0, room - 1)}…` : cause.cause;
-    const more = index === CAUSE_LINES - 1 && causes.length > CAUSE_LINES;
-    const place = { x: x(turn), y: CHART.height + 9 + index * CAUSE_LINE_HEIGHT };
-    const style = cause.unexplained ? "cause unexplained" : "cause";
-    return svg("text", { class: style, ...place }, more ? `${causes.length - index} more` : name + amount);
+// The lines under one turn: each cause, wrapped to `width`.
+function causeLines(causes, width) {
+  const fits = (text) => textWidth(text) <= width;
+  const lines = causes.flatMap((cause) => {
+    const wrapped = [];
+    for (const word of causeText(cause).split(" ")) {
+      if (wrapped.length && fits(`${wrapped.at(-1)} ${word}`)) wrapped.push(`${wrapped.pop()} ${word}`);
+      else wrapped.push(fits(word) ? word : `${word.slice(0, (word.length * width) / textWidth(word) - 2)}…`);
+    }
+    return wrapped.map((text) => ({ text, style: cause.unexplained ? "cause unexplained" : "cause" }));
   });
+  return lines.length > CAUSE_LINES ? [...lines.slice(0, CAUSE_LINES - 1), { text: "…", style: "cause" }] : lines;
+}
+
+function textWidth(text) {
+  RULER.font = "11px system-ui, sans-serif";
+  return RULER.measureText(text).width;
 }

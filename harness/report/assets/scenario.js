@@ -42,7 +42,7 @@ class ScenarioView {
   message() {
     const { message, rerun } = this.timeline;
     // The chart shows what a table of turns does, so the table starts folded. Anything else stays in sight.
-    const table = message.indexOf("\n\n  turn  ");
+    const table = message.search(/\n\n +turn {2}/);
     const [opening, ...rest] = (table < 0 ? message : message.slice(0, table)).split("\n");
     return html("section", { id: "message", class: `message ${OUTCOMES[this.summary.outcome].style}` },
       html("p", {}, opening),

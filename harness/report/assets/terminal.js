@@ -156,7 +156,8 @@ class Terminal {
   }
 
   draw() {
-    return this.lines.map((line) => {
+    const lastUsed = this.lines.findLastIndex((line) => line.some((cell) => cell && cell !== BLANK));
+    return this.lines.slice(0, lastUsed + 1).map((line) => {
       const runs = [];
       for (const { text, pen } of Array.from(line, (cell) => cell ?? BLANK)) {
         if (runs.at(-1)?.pen === pen) runs.at(-1).text += text;
