@@ -48,6 +48,16 @@ def read_in_mid_turn(visit: Visit, check: Check) -> bool:
     return last is not None and check.actual is not None and last != check.actual
 
 
+def last_telling_turn(visit: Visit, checks: Sequence[Check]) -> int:
+    """The last turn that was checked, or the one after it if a missing value came then."""
+    late = [
+        check
+        for check in checks
+        if not check.passed and check.expected is not None and _came(visit, check, 1)
+    ]
+    return max([0, *(check.turn for check in checks), *(check.turn + 1 for check in late)])
+
+
 def _is_change(check: Check) -> bool:
     # "-2" is a value if that is what was expected, and otherwise a loss of 2.
     return bool(re.fullmatch(r"[+-]\d+", check.wanted)) and check.wanted != str(check.expected)
@@ -65,8 +75,8 @@ def _found(visit: Visit, check: Check) -> str:
 
 def _hint(visit: Visit, check: Check) -> str:
     if _is_change(check):
-        before = reading(visit, check.vital, check.turn - 1)
-        return "" if before is None else f" It was {one_line(before)} one turn earlier."
+        gap = _gap(check)
+        return "" if gap is None else f" It changed by {int(check.wanted) + gap:+}."
     if check.expected is None:
         return ""
     moments = {-1: _SHIFTS[-1], 0: "later in that turn", 1: _SHIFTS[1]}

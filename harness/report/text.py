@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from harness.report.difference import Difference, first_difference
-from harness.report.headlines import headlines
+from harness.report.headlines import headlines, last_telling_turn
 from harness.report.history import history
 from harness.report.tables import draw
 from harness.report.words import label, one_line, printable
@@ -33,10 +33,12 @@ def mismatch(
     known = [*visit.checks, *(check for check in checks if id(check) not in recorded)]
     owner = f"{one_line(visit.player)}'s " if named else ""
     parts = ["\n".join(headlines(visit, failed, known, owner))]
+    # The game runs on after a failure only to find a late value. Otherwise that turn is noise.
+    shown = Visit(visit.player, visit.turns[: last_telling_turn(visit, known) + 1])
     for vital in dict.fromkeys(check.vital for check in failed):
         turns = sorted({check.turn for check in failed if check.vital == vital})
-        only = _around(turns) if len(visit.turns) > _LONGEST_WHOLE_TABLE else None
-        parts.append(draw(visit, vital, known, has_causes=vital in explained, only=only))
+        only = _around(turns) if len(shown.turns) > _LONGEST_WHOLE_TABLE else None
+        parts.append(draw(shown, vital, known, has_causes=vital in explained, only=only))
     return "\n\n".join(parts)
 
 

@@ -86,8 +86,8 @@ def test_a_flood_of_text_is_cut_short():
         ("-2", -2, "expected -2."),
         ("20", 20, "expected 20. It was 20 one turn later."),
         ("at least 20", None, "expected at least 20."),
-        ("+3", 19, "expected a change of +3. It was 16 one turn earlier."),
-        ("-2", None, "expected a change of -2. It was 16 one turn earlier."),
+        ("+3", 19, "expected a change of +3. It changed by +2."),
+        ("-2", 14, "expected a change of -2. It changed by +2."),
         ("?", None, 'not recorded yet.\nRun `mud-harness record` on the feature file to fill in each "?".'),
     ],
 )
@@ -95,6 +95,13 @@ def test_each_kind_of_expectation_has_its_wording(wanted, expected, text):
     visit = visit_of([16, 18, 20])
     visit.checks.append(Check(1, "hp", wanted, expected, 18, False))
     assert opening(visit) == f"HP after turn 1 is 18, {text}"
+
+
+@pytest.mark.parametrize(("expected", "last_turn"), [(20, "2"), (25, "1")])
+def test_the_turn_after_a_failure_is_shown_only_if_the_value_came_then(expected, last_turn):
+    visit = visit_of([16, 18, 20, 22], BALM_CAUSES)
+    text = mismatch(visit, [expect(visit, 1, expected)], ["hp"])
+    assert text.splitlines()[-1].split()[0] == last_turn
 
 
 def test_the_last_turn_is_not_taken_to_come_before_the_first():
@@ -149,6 +156,7 @@ def test_a_shifted_sequence_is_named_only_if_every_check_fits(expected, last_lin
 
 def test_a_long_visit_is_cut_in_a_failure_and_whole_in_explain():
     visit = visit_of([16] * 1000)
+    expect(visit, 999, 16)
     text = mismatch(visit, [expect(visit, 500, 17)], ["hp"])
     assert [line.split()[0] for line in text.splitlines()[3:]] == ["...", *map(str, range(495, 503)), "..."]
     assert "   ...  495 turns not shown" in text
