@@ -41,12 +41,13 @@ class Database:
     overwrite_existing: bool = False  # use, and wipe, the very database that the URL names
     fixture: str | None = None  # for scenarios that name none
     connect_seconds: float = 30
+    query_seconds: float = 30
     accounts: Accounts | None = None
     characters: Characters | None = None
     effects: Effects | None = None
 
     def __post_init__(self) -> None:
-        require_positive(self, "connect_seconds")
+        require_positive(self, "connect_seconds", "query_seconds")
         if not self.file or PurePath(self.file).is_absolute() or ".." in PurePath(self.file).parts:
             raise Invalid("must be a path inside the scratch folder, relative to it.", "file")
         if self.prepared and (self.url or self.container):

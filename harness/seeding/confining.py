@@ -13,19 +13,19 @@ _SKIPPED = {
     # Owners are skipped as pg_dump --no-owner would: the dump's roles are seldom on a test server.
     "postgresql": (
         rf"USE\b|{_ABOUT_A_DATABASE}|(?:COMMENT|GRANT|REVOKE|SECURITY LABEL)\b.* ON DATABASE\b"
-        r"|ALTER (?:ROLE|USER) \S+ IN DATABASE\b|ALTER [^,]*(?:\(.*\))? OWNER TO \S+$"
+        r"|ALTER (?:ROLE|USER) \S+ IN DATABASE\b|ALTER [^,(]*(?:\(.*\))? OWNER TO \S+$"
     ),
     "mariadb": rf"USE\b|{_DEFINE} (?:DATABASE|SCHEMA)\b|SET @@GLOBAL\.GTID_",
     "mssql": rf"{_ABOUT_A_DATABASE}|IF .*\bsp_fulltext_database\b|EXEC sys\.sp_db_vardecimal_",
 }
 _REFUSED = {
     "sqlite": r"^ATTACH\b|^VACUUM\b.* INTO\b",
-    "postgresql": r"^ALTER SYSTEM\b",
-    "mariadb": rf"\b{_ABOUT_A_DATABASE}|\bDROP SCHEMA\b|; ?USE\b",
+    "postgresql": rf"^{_ABOUT_A_DATABASE}|^ALTER SYSTEM\b",
+    "mariadb": rf"\b{_ABOUT_A_DATABASE}|\b{_DEFINE} SCHEMA\b|(?:^|; ?)USE\b",
     "mssql": rf'\b{_ABOUT_A_DATABASE}|(?<![\w"])USE\b(?! HINT| PLAN)',
 }
 _CONTENT = re.compile(r"\b(?:CREATE TABLE|INSERT)\b", re.IGNORECASE)
-_LEADING_USE = re.compile(r'USE\s*(?:\[[^\]]*\]|"[^"]*"|\w+)\s*;?', re.IGNORECASE)
+_LEADING_USE = re.compile(r'USE\b\s*(?:\[[^\]]*\]|"[^"]*"|`[^`]*`|[\w$]+)\s*;?', re.IGNORECASE)
 _QUALIFIER = re.compile(r'(?<![\w".@])"?(\w++)"? ?\.')
 
 
@@ -35,10 +35,9 @@ def confine(statements: list[Statement], dialect: str, other_databases: Collecti
     others = {re.sub(r"\W", "_", name).casefold() for name in other_databases}
     kept = []
     for statement in statements:
-        if dialect == "mssql":  # A batch may go on after its USE.
-            statement = _without_leading_use(statement)
+        statement = _without_leading_use(statement)
         outline = statement.outline
-        if not outline or (skipped.match(outline) and not (dialect == "mssql" and _CONTENT.search(outline))):
+        if not outline or (skipped.match(outline) and not _CONTENT.search(outline)):
             continue
         if found := refused.search(outline):
             raise BadScript(
@@ -56,6 +55,7 @@ def confine(statements: list[Statement], dialect: str, other_databases: Collecti
 
 
 def _without_leading_use(statement: Statement) -> Statement:
+    """USE needs no semicolon, so another statement may come with it."""
     in_sql, in_outline = _LEADING_USE.match(statement.sql), _LEADING_USE.match(statement.outline)
     if not in_sql or not in_outline:
         return statement

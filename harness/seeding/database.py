@@ -13,12 +13,14 @@ from harness.seeding.plan import Plan
 
 class Database(Protocol):
     port: int | None
+    ids: dict[str, Values]  # of the characters that were inserted, by name
 
     def values(self, *, path: Callable[[Path], str], server_url: str | None) -> dict[str, str]:
         """The {database_...} placeholders, as the server sees them."""
 
-    def populate(self, plan: Plan, scenario: Values) -> dict[str, Values]:
-        """Insert the plan's characters and rows. Returns the ids of each character."""
+    def insert_characters(self, plan: Plan, scenario: Values) -> None: ...
+
+    def insert_rows(self, plan: Plan) -> None: ...
 
     def query(self, sql: str) -> list[dict[str, object]]: ...
 

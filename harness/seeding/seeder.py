@@ -33,9 +33,22 @@ def seed(
         if fixture.kind == "folder":
             copy_folder(fixture.path, workdir)
     scenario = scenario_values({"password": profile.login.password, **values}, date)
-    ids = database.populate(plan, scenario) if database else {}
-    if not plan.characters or not profile.seeding.outside_sql:
-        return
+    if database:
+        database.insert_characters(plan, scenario)
+    if plan.characters and profile.seeding.outside_sql:
+        _seed_outside_sql(profile, plan, scenario, database.ids if database else {}, workdir, run)
+    if database:
+        database.insert_rows(plan)
+
+
+def _seed_outside_sql(
+    profile: Profile,
+    plan: Plan,
+    scenario: Values,
+    ids: Mapping[str, Values],
+    workdir: Path,
+    run: Callable[[Sequence[str], str], None],
+) -> None:
     characters = [
         (
             character,

@@ -111,3 +111,9 @@ def test_a_fixture_cannot_reach_another_sqlite_file(project, tmp_path, script):
     with refusal("dump.sql:1: ", "outside the scenario's database"):
         project.load(script.format(tmp_path / "other.db"))
     assert not (tmp_path / "other.db").exists()
+
+
+def test_a_use_without_a_semicolon_does_not_swallow_the_next_statement(anywhere):
+    assert anywhere.load("CREATE TABLE a (n INT);\nUSE game\nINSERT INTO a VALUES (1);").rows("a") == [
+        {"n": 1}
+    ]

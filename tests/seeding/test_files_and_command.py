@@ -109,3 +109,11 @@ def test_the_command_gets_all_characters_in_one_call(project):
         "fields": {"hp": 1, "max_hp": 30},
         "effects": [{"name": "Balm", "id": "balm", "amount": 20, "duration": None}],
     }
+
+
+def test_rows_go_in_after_the_command_has_run(project):
+    script = "import sqlite3; sqlite3.connect('game.sqlite3').execute('CREATE TABLE made (n INT)')"
+    project.configure(f"[database]\n[seeding]\ncommand = {json.dumps([sys.executable, '-c', script])}")
+    plan = project.plan(characters=["Ann"])
+    plan.add_rows("made", [{"n": "1"}])
+    assert project.start(plan).rows("made") == [{"n": 1}]

@@ -186,3 +186,10 @@ def test_a_missing_driver_names_its_extra(project, monkeypatch, scheme, module, 
     project.url = f"{scheme}://ann@127.0.0.1:0/game"
     with refusal(f"pip install 'mud-harness[{extra}]'"):
         project.start(project.plan())
+
+
+def test_a_query_that_hangs_is_given_up_on(hosted):
+    hosted.configure("[database]\nquery_seconds = 0.5")
+    database = hosted.start(hosted.plan())
+    with refusal("Cannot run the query", "time"):
+        database.query("SELECT SLEEP(60)" if hosted.url.startswith("mariadb") else "SELECT pg_sleep(60)")

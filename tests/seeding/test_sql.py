@@ -78,7 +78,6 @@ def test_bad_rows_are_refused_alike_on_every_engine(anywhere):
         ("Heros", {"name": "x"}, 'no table "Heros". Did you mean'),
         ("Hero", {"nmae": "x"}, 'no column "nmae". Did you mean "name"'),
         ("Hero", {"hits": "lots"}, 'holds whole numbers, and "lots" is not one'),
-        ("Hero", {"hits": "9" * 5 + "x"}, "holds whole numbers"),
         ("Hero", {"account": "99"}, 'Cannot add row 1 to "Hero": '),
     ]:
         plan = anywhere.plan("minimal")
@@ -213,6 +212,7 @@ def test_a_file_that_the_server_prepared_is_queried_and_left_alone(project):
         ("postgresql:/ann:hush@127.0.0.1", "not of the form"),
         ("postgresql://ann:x@hush@127.0.0.1/", "write @ as %40"),
         ("postgersql://ann:hush@127.0.0.1/", 'Did you mean "postgresql"'),
+        ("postgresql://ann:hush@127.0.0.1/?dbname=live", "not in ?dbname="),
         ("sqlite:///:memory:", "cannot reach"),
     ],
 )

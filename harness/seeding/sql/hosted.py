@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine
 
 from harness.errors import CouldNotTell
+from harness.profile import state
 from harness.seeding.sql.schema import Schema
 from harness.seeding.sql.scripts import Script
 from harness.seeding.sql.servers import server_at
@@ -16,14 +17,18 @@ _SYSTEM_DATABASES = {"postgres", "template0", "template1", "mysql", "sys", "mast
 
 
 class HostedDatabase:
-    def __init__(self, url: URL, scripts: tuple[Script, ...], *, overwrite: bool, patience: float) -> None:
-        dialect = dialect_of(url)
+    def __init__(self, url: URL, scripts: tuple[Script, ...], section: state.Database) -> None:
+        dialect, overwrite = dialect_of(url), section.overwrite_existing
         if overwrite and (not url.database or url.database in _SYSTEM_DATABASES):
             raise CouldNotTell("database.overwrite_existing needs a URL that names the game's own database.")
         self._server = server_at(_administration_url(url, overwrite))
-        self._name, schema = self._server.create(scripts, patience, url.database if overwrite else None)
+        self._name, schema = self._server.create(
+            scripts, section.connect_seconds, url.database if overwrite else None
+        )
         self._url = url.set(database=self._name)
-        self._engine: Engine = server_engine(self._url, pool_pre_ping=True)
+        self._engine: Engine = server_engine(
+            self._url, query_seconds=section.query_seconds, pool_pre_ping=True
+        )
         self._process = os.getpid()
         self.schema: Schema = schema
         self.port: int | None = url.port or DEFAULT_PORTS[dialect]

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, RowMapping, select
 from harness.errors import CouldNotTell
 from harness.profile import Profile, fill, state
 from harness.seeding.placeholders import Values, character_values, effect_values
-from harness.seeding.plan import Character, Plan
+from harness.seeding.plan import Character, Rows
 from harness.seeding.sql.schema import KnownTable, Schema
 from harness.seeding.sql.sequences import move_sequences_past_ids
 from harness.seeding.sql.urls import explained
@@ -40,23 +40,15 @@ def rows_named(connection: Connection, table: KnownTable, column: str, name: str
     return list(connection.execute(query).mappings())
 
 
-def insert_plan(
-    connection: Connection, schema: Schema, profile: Profile, plan: Plan, scenario: Values
-) -> dict[str, Values]:
-    ids = {}
-    for name, character in plan.characters.items():
-        with explained(f'add the character "{name}"'):
-            ids[name] = _insert_character(connection, schema, profile, character, scenario)
-    for batch in plan.rows:
-        table = schema.table(connection, batch.table)
-        for number, row in enumerate(batch.rows, start=1):
-            with explained(f'add row {number} to "{batch.table}"'):
-                table.insert(connection, {column: _with_ids(cell, ids) for column, cell in row.items()})
-        move_sequences_past_ids(connection)
-    return ids
+def insert_batch(connection: Connection, schema: Schema, batch: Rows, ids: Mapping[str, Values]) -> None:
+    table = schema.table(connection, batch.table)
+    for number, row in enumerate(batch.rows, start=1):
+        with explained(f'add row {number} to "{batch.table}"'):
+            table.insert(connection, {column: _with_ids(cell, ids) for column, cell in row.items()})
+    move_sequences_past_ids(connection)
 
 
-def _insert_character(
+def insert_character(
     connection: Connection, schema: Schema, profile: Profile, character: Character, scenario: Values
 ) -> Values:
     section = profile.database

@@ -1,16 +1,17 @@
 """One scenario's database, on any engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, select
+from sqlalchemy import URL, Connection, select
 
 from harness.errors import CouldNotTell
 from harness.profile import Profile, fill, state
 from harness.seeding.placeholders import Values, name_in_game
 from harness.seeding.plan import Plan, find_field
 from harness.seeding.sql.hosted import HostedDatabase
-from harness.seeding.sql.inserting import check_mapping, insert_plan, rows_named
+from harness.seeding.sql.inserting import check_mapping, insert_batch, insert_character, rows_named
 from harness.seeding.sql.schema import Schema
 from harness.seeding.sql.scripts import Script
 from harness.seeding.sql.sqlite import SqliteFile
@@ -38,13 +39,12 @@ class ScenarioDatabase:
         with explained("create the scenario's database"):
             self._store = self._create(address, workdir)
         self.port = self._store.port
+        self.ids: dict[str, Values] = {}
 
     def _create(self, url: URL, workdir: Path) -> SqliteFile | HostedDatabase:
         section = self._section
         if dialect_of(url) != "sqlite":
-            return HostedDatabase(
-                url, self._scripts, overwrite=section.overwrite_existing, patience=section.connect_seconds
-            )
+            return HostedDatabase(url, self._scripts, section)
         if url.database == ":memory:":
             raise CouldNotTell("The server cannot reach a database in the harness's memory. Use sqlite://")
         file = SqliteFile(workdir / (url.database or section.file))
@@ -60,20 +60,35 @@ class ScenarioDatabase:
         values = self._store.values(path, server_url)
         return {f"database_{key}": values.get(key, "") for key in _PLACEHOLDERS}
 
-    def populate(self, plan: Plan, scenario: Values) -> dict[str, Values]:
-        mapped = self._section.characters is not None
+    def insert_characters(self, plan: Plan, scenario: Values) -> None:
         with explained("seed the database"):
             if self._section.prepared and isinstance(self._store, SqliteFile):
                 self._store.load(self._scripts)  # The file was not there any sooner.
-            if not plan.rows and not (mapped and (plan.characters or self._scripts)):
-                return {}
-            with self._store.connect() as connection:
-                if connection.dialect.name == "sqlite":  # as strict as the other engines
-                    connection.exec_driver_sql("PRAGMA foreign_keys = ON")
+            if self._section.characters is None or not (plan.characters or self._scripts):
+                return
+            with self._writing() as connection:
                 check_mapping(connection, self._store.schema, self._section)
-                ids = insert_plan(connection, self._store.schema, self._profile, plan, scenario)
-                connection.commit()
-                return ids
+                for name, character in plan.characters.items():
+                    with explained(f'add the character "{name}"'):
+                        self.ids[name] = insert_character(
+                            connection, self._store.schema, self._profile, character, scenario
+                        )
+
+    def insert_rows(self, plan: Plan) -> None:
+        if not plan.rows:
+            return
+        ids = {name: self.ids.get(name, {}) for name in plan.characters}
+        with explained("seed the database"), self._writing() as connection:
+            for batch in plan.rows:
+                insert_batch(connection, self._store.schema, batch, ids)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Connection]:
+        with self._store.connect() as connection:
+            if connection.dialect.name == "sqlite":  # as strict as the other engines
+                connection.exec_driver_sql("PRAGMA foreign_keys = ON")
+            yield connection
+            connection.commit()
 
     def query(self, sql: str) -> list[dict[str, object]]:
         """Whatever the query changes is rolled back."""

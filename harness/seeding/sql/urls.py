@@ -1,5 +1,6 @@
 """Database URLs, the drivers behind them, and the wording of their errors."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,9 @@ def parse(text: str) -> URL:
     kind = url.get_backend_name()
     if kind not in _DIALECTS:
         raise CouldNotTell(f'There is no support for "{kind}" databases.{did_you_mean(kind, _DIALECTS)}')
+    # The driver would prefer it to the name of the scenario's database.
+    if options := sorted(url.query.keys() & {"dbname", "database", "db"}):
+        raise CouldNotTell(f"In the database URL, put the name after the /, not in ?{options[0]}=.")
     return url
 
 
@@ -51,17 +55,32 @@ def masked(url: URL) -> str:
     return url.set(query={}).render_as_string(hide_password=True)
 
 
-def server_engine(url: URL, **options: Any) -> Engine:
+def server_engine(url: URL, *, query_seconds: float | None = None, **options: Any) -> Engine:
     """Always with the driver of our extra. One that the URL names is for the game."""
     dialect = dialect_of(url)
+    arguments = {
+        _TIMEOUT_ARGUMENTS[dialect]: 5,
+        **(_query_limit(url, query_seconds) if query_seconds else {}),
+    }
     try:
-        return create_engine(
-            url.set(drivername=_DRIVERS[dialect]), connect_args={_TIMEOUT_ARGUMENTS[dialect]: 5}, **options
-        )
+        return create_engine(url.set(drivername=_DRIVERS[dialect]), connect_args=arguments, **options)
     except ImportError:
         raise CouldNotTell(
             f"The driver for {dialect} is not installed. Run: pip install 'mud-harness[{dialect}]'"
         ) from None
+
+
+def _query_limit(url: URL, seconds: float) -> dict[str, object]:
+    """A game that holds a lock while its clock stands still would otherwise block us for ever."""
+    match dialect_of(url):
+        case "postgresql":
+            return {
+                "options": f"{url.query.get('options', '')} -c statement_timeout={math.ceil(seconds * 1000)}"
+            }
+        case "mariadb":
+            return {"read_timeout": seconds}
+        case _:
+            return {"timeout": math.ceil(seconds)}
 
 
 def connect_patiently(engine: Engine, url: URL, seconds: float) -> Connection:
@@ -106,4 +125,6 @@ def explained(doing: str) -> Iterator[None]:
         yield
     except (SQLAlchemyError, UnicodeError, OverflowError) as error:
         gone = isinstance(error, DBAPIError) and error.connection_invalidated
-        raise CouldNotTell(f"Cannot {doing}: {'the database has gone away: ' * gone}{words(error)}") from None
+        raise CouldNotTell(
+            f"Cannot {doing}: {'the database has gone away or hangs: ' * gone}{words(error)}"
+        ) from None
