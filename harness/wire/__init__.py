@@ -1,6 +1,6 @@
 """From a socket's bytes to events: text, readings of vitals, turn markers. docs/wire.md has the rules."""
 
-from harness.wire.captures import Packet, read_capture, replay
+from harness.wire.captures import Packet, read_capture, replay, write_capture
 from harness.wire.connection import Connection
 from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text
 from harness.wire.screen import Screen
@@ -19,4 +19,5 @@ __all__ = [
     "Text",
     "read_capture",
     "replay",
+    "write_capture",
 ]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.errors import CouldNotTell
 from harness.profile import Profile
-from harness.textfiles import read_text
+from harness.textfiles import read_text, write_atomically
 from harness.wire.events import Event, Marker, Reading
 from harness.wire.session import Session
 
@@ -33,8 +33,20 @@ def read_capture(path: Path) -> list[Packet]:
     return packets
 
 
+def write_capture(path: Path, packets: Iterable[Packet]) -> None:
+    records = (
+        {
+            "t": round(packet.seconds, 4),
+            "dir": "in" if packet.from_server else "out",
+            "hex": packet.data.hex(),
+        }
+        for packet in packets
+    )
+    write_atomically(path, "".join(json.dumps(record) + "\n" for record in records).encode())
+
+
 def replay(packets: Iterable[Packet], profile: Profile) -> Iterator[tuple[float, Event]]:
-    """What a connection would have made of the server's side, with the time at which each event was certain."""
+    """What a connection makes of the server's side, each event with the time of its last packet."""
     session = Session(profile)
     seconds = 0.0
     for packet in packets:
@@ -46,7 +58,6 @@ def replay(packets: Iterable[Packet], profile: Profile) -> Iterator[tuple[float,
         if not packet.from_server or any(isinstance(event, Reading | Marker) for event in events):
             session.new_turn()
         yield from ((seconds, event) for event in events)
-    session.flush()
     session.finish()
     yield from ((seconds, event) for event in session.take())
 

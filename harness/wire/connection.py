@@ -4,6 +4,7 @@ import os
 import selectors
 import socket
 import struct
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from pexpect.socket_pexpect import SocketSpawn
 from harness import limits
 from harness.errors import CouldNotTell, Failed
 from harness.profile import Profile
+from harness.wire.captures import Packet
 from harness.wire.events import Event, Text
 from harness.wire.session import PIECE, Session
 
@@ -30,7 +32,9 @@ _QUICK_ACK: int | None = getattr(socket, "TCP_QUICKACK", None)
 class Connection(_Spawn):
     """Gives events through `drain` and `take`. pexpect's `expect` works too, on text not yet taken."""
 
-    def __init__(self, host: str, port: int, profile: Profile) -> None:
+    def __init__(self, host: str, port: int, profile: Profile, *, record: bool = False) -> None:
+        self.recorded: list[Packet] = []  # only the server's side, since ours has passwords
+        self._recording_since = time.monotonic() if record else None
         self._session = Session(profile)
         self._tls = _start_tls(host, profile) if profile.connection.tls else None
         super().__init__(_connect(host, port), encoding=profile.connection.encoding)
@@ -115,7 +119,10 @@ class Connection(_Spawn):
             if _QUICK_ACK:
                 # A server that uses Nagle's algorithm holds its next write until this one is acknowledged.
                 self.socket.setsockopt(socket.IPPROTO_TCP, _QUICK_ACK, 1)
-            self._transmit(self._session.receive(self._tls.decrypt(data) if self._tls else data))
+            plain = self._tls.decrypt(data) if self._tls else data
+            if plain and self._recording_since is not None:
+                self.recorded.append(Packet(time.monotonic() - self._recording_since, True, plain))
+            self._transmit(self._session.receive(plain))
         if not data or (self._tls and self._tls.ended):
             self._end()
         return True

@@ -8,7 +8,7 @@ from itertools import accumulate
 # Every form has a longest length, so a code that never ends holds back little text.
 _CSI_START = r"\[[0-?]{0,64}+[ -/]{0,4}+"
 _STRING_START = r"[\]PX^_][^\x07\x1b\n]{0,4096}+"
-_UNFINISHED = rf"(?:{_CSI_START}|{_STRING_START}\x1b?|M[0-9]\x1b?|[ -/]{{0,4}})\Z"
+_UNFINISHED = rf"(?:{_CSI_START}|{_STRING_START}\x1b?|M(?:[0-9]\x1b?)?|[ -/]{{0,4}})\Z"
 _AFTER_ESCAPE = "|".join(
     [
         rf"{_CSI_START}[@-~]",

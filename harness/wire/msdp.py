@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 _VAR, _VAL, _TABLE_OPEN, _TABLE_CLOSE, _ARRAY_OPEN, _ARRAY_CLOSE = "\1\2\3\4\5\6"
+_OPENERS = (_TABLE_OPEN, _ARRAY_OPEN)
 _FIELD = re.compile("([\1-\6])([^\1-\6]*)")
 _DEEPEST = 16
 
@@ -28,6 +29,5 @@ def variables(payload: str) -> Iterator[tuple[str, str]]:
             path.append("")
         elif code == _TABLE_CLOSE and len(path) > 1:
             path.pop()
-        elif code == _VAL and len(path) <= _DEEPEST:
-            if not payload.startswith((_TABLE_OPEN, _ARRAY_OPEN), field.end()):
-                yield ".".join(path), text
+        elif code == _VAL and len(path) <= _DEEPEST and not payload.startswith(_OPENERS, field.end()):
+            yield ".".join(path), text

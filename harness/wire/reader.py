@@ -68,9 +68,8 @@ class TextReader:
         self._line_length = 0
 
     def finish(self) -> None:
-        """Nothing more will come. What looks like a whole reading may have been cut short, so it is dropped."""
+        self.flush()
         self._add_text("", self._stripper.held)
-        self._release_markers()
 
     def _find(self, scanners: dict[_Sign, Scanner], text: str) -> Iterable[_Found]:
         found = []

@@ -12,7 +12,7 @@ from harness.wire.budget import Budget, too_long
 EOR, SE, GA, SB, WILL, WONT, DO, DONT, IAC = 239, 240, 249, 250, 251, 252, 253, 254, 255
 MCCP2 = 86
 
-_DATA = re.compile(rb"(?:[^\xff]++|\xff\xff)*+")
+_DOUBLED_IACS = re.compile(rb"(?:\xff\xff[^\xff]*)*")
 _INFLATE_STEP = 64 * 1024
 
 
@@ -103,5 +103,5 @@ class Parser:
 
 def _next_command(data: bytes, position: int) -> int:
     first = data.find(IAC, position)
-    match = _DATA.match(data, first) if first >= 0 else None
+    match = _DOUBLED_IACS.match(data, first) if first >= 0 else None
     return match.end() if match else len(data)
