@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.profile.server import DatabaseContainer as Section
-from harness.runtime.ownership import owner
 from harness.runtime.ports import LOOPBACK
 
 if TYPE_CHECKING:
@@ -49,25 +48,24 @@ _ENGINES = {
     ),
 }
 # Forked workers inherit this, and so share their parent's database.
-_running: dict[str, DatabaseContainer] = {}
+_started: dict[str, tuple[str, DatabaseContainer]] = {}  # by section, with the container's name
 
 
 def database_container(profile: Profile) -> DatabaseContainer:
+    """The run's database. One that has died is replaced."""
+    from harness.runtime import engine  # Docker's libraries are slow to import.
+
     section = profile.database.container if profile.database else None
     if section is None:
         raise CouldNotTell("The profile has no [database.container].")
-    if repr(section) not in _running:
-        _running[repr(section)] = _start(section)
-        owner().closers.append(lambda: _forget(section))
-    return _running[repr(section)]
+    key = repr(section)
+    if key not in _started or not engine.is_running(_started[key][0]):
+        _started[key] = _start(section)
+    return _started[key][1]
 
 
-def _forget(section: Section) -> None:
-    del _running[repr(section)]
-
-
-def _start(section: Section) -> DatabaseContainer:
-    from harness.runtime import engine, images  # Docker's libraries are slow to import.
+def _start(section: Section) -> tuple[str, DatabaseContainer]:
+    from harness.runtime import engine, images
 
     kind, password = _ENGINES[section.engine], os.urandom(12).hex()
     image = images.choose(section.image or kind.image, "database.container.image")
@@ -80,7 +78,7 @@ def _start(section: Section) -> DatabaseContainer:
         container.remove()
         network.remove()
         raise
-    return DatabaseContainer(
+    return container.name, DatabaseContainer(
         url=kind.url.format(password=password, address=f"{LOOPBACK}:{container.published[kind.port]}"),
         server_url=kind.url.format(password=password, address=f"{_ALIAS}:{kind.port}"),
         network=network.name,

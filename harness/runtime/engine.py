@@ -6,6 +6,7 @@ import os
 import socket
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import docker.errors
@@ -49,6 +50,11 @@ def has_image(name: str) -> bool:
     return True
 
 
+def is_running(container: str) -> bool:
+    with docker_errors("list its containers"):
+        return bool(client().api.containers(filters={"name": container}))
+
+
 @functools.cache
 def is_rootless() -> bool:
     with docker_errors("describe itself"):
@@ -70,21 +76,20 @@ class Started:
     ) -> None:
         self._owner = owner()
         self._api = client().api
-        self._name = _new_name(self._owner)
+        self.name = _new_name(self._owner)
         if network:
-            options["network"] = network
-            if alias:
-                options["networking_config"] = {network: self._api.create_endpoint_config(aliases=[alias])}
+            # testcontainers wants its own Network, of which it reads only the name.
+            options |= {"network": SimpleNamespace(name=network), "network_aliases": alias and [alias]}
         self._owner.closers.append(self.remove)
         try:
             with docker_errors(f"start a container of {image}"):
                 labels = _labels(self._owner)
-                container = DockerContainer(image, env=dict(env), name=self._name, labels=labels, **options)
+                container = DockerContainer(image, env=dict(env), name=self.name, labels=labels, **options)
                 container.image = image  # It is here already, so no registry's prefix applies.
                 container.ports = {f"{port}/tcp": (LOOPBACK, None) for port in ports}
                 with contextlib.closing(container.get_docker_client().client):
                     container.start()
-                bindings = self._api.inspect_container(self._name)["NetworkSettings"]["Ports"] or {}
+                bindings = self._api.inspect_container(self.name)["NetworkSettings"]["Ports"] or {}
         except BaseException:
             self.remove()
             raise
@@ -96,8 +101,8 @@ class Started:
         """The container's input and output."""
         with docker_errors("attach to the container"):
             streams = {"stdin": 1, "stdout": 1, "stream": 1}
-            channel: Any = self._api.attach_socket(self._name, streams)
-            with contextlib.closing(channel._response), contextlib.closing(channel):
+            channel: Any = self._api.attach_socket(self.name, streams)
+            with contextlib.closing(channel._response):
                 connection = socket.socket(fileno=os.dup(channel.fileno()))
         connection.setblocking(True)
         return connection
@@ -105,7 +110,7 @@ class Started:
     def ending(self) -> str | None:
         """How it ended, if it has."""
         try:
-            state = self._api.inspect_container(self._name)["State"]
+            state = self._api.inspect_container(self.name)["State"]
         except docker.errors.NotFound:
             return "was removed"
         except ERRORS:
@@ -116,7 +121,7 @@ class Started:
 
     def last_lines(self) -> str:
         try:
-            text = self._api.logs(self._name, tail=20).decode(errors="replace")
+            text = self._api.logs(self.name, tail=20).decode(errors="replace")
         except ERRORS:
             return ""
         return "\n".join(f"  {line}" for line in text.splitlines())
@@ -124,7 +129,10 @@ class Started:
     def remove(self) -> None:
         if self.remove in self._owner.closers:
             # By name, because an interrupt may have come before we learnt its id.
-            _remove_container(self._api, self._name, self._owner)
+            try:
+                self._api.remove_container(self.name, force=True, v=True)
+            except ERRORS:
+                self._owner.leave_docker_to_warden()
             self._owner.closers.remove(self.remove)
 
 
@@ -146,13 +154,6 @@ class PrivateNetwork:
             except ERRORS:
                 self._owner.leave_docker_to_warden()
             self._owner.closers.remove(self.remove)
-
-
-def _remove_container(api: docker.APIClient, name: str, its_owner: Owner) -> None:
-    try:
-        api.remove_container(name, force=True, v=True)
-    except ERRORS:
-        its_owner.leave_docker_to_warden()
 
 
 @functools.cache

@@ -32,17 +32,7 @@ class Owner:
         self._docker_is_clean = True
         # The warden comes first, so that there is no moment at which the folder is unguarded.
         reading, self.lifeline = os.pipe()
-        script = Path(__file__).with_name("warden.sh")
-        marks = [f"{MARK_VARIABLE}={self.folder.name}", f"{OWNER_LABEL}={self.folder}"]
-        self._warden = subprocess.Popen(
-            ["/bin/sh", script, self.folder, *marks],
-            stdin=reading,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            cwd="/",
-            env={**os.environ, "PATH": os.pathsep.join([*os.get_exec_path(), os.defpath])},
-            start_new_session=True,
-        )
+        self._warden = _start_warden(self.folder, reading)
         os.close(reading)
         try:
             self.folder.mkdir(mode=0o700)
@@ -97,7 +87,7 @@ def owner() -> Owner:
         if _owner is None:
             with disk_errors("make a scratch folder"):
                 _owner = Owner()
-            _remove_abandoned_folders(_owner.folder.parent)
+            _clean_up_abandoned(_owner.folder.parent)
         return _owner
 
 
@@ -166,6 +156,19 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def _start_warden(folder: Path, lifeline: int) -> subprocess.Popen[bytes]:
+    script = Path(__file__).with_name("warden.sh")
+    return subprocess.Popen(
+        ["/bin/sh", script, folder, f"{MARK_VARIABLE}={folder.name}", f"{OWNER_LABEL}={folder}"],
+        stdin=lifeline,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        env={**os.environ, "PATH": os.pathsep.join([*os.get_exec_path(), os.defpath])},
+        start_new_session=True,
+    )
+
+
 def _locked_file(path: Path) -> int:
     import fcntl
 
@@ -177,12 +180,12 @@ def _locked_file(path: Path) -> int:
     return descriptor
 
 
-def _remove_abandoned_folders(parent: Path) -> None:
+def _clean_up_abandoned(parent: Path) -> None:
     for folder in parent.glob(_PREFIX + "?" * 10):
         with contextlib.suppress(OSError):
             ours = (folder / _LOCK).stat().st_uid == os.getuid() and not folder.is_symlink()
             if ours and is_abandoned(folder):
-                remove_tree(folder)
+                _start_warden(folder, subprocess.DEVNULL).wait()  # Its own was killed as well.
 
 
 def _leave_to_parent() -> None:

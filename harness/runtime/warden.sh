@@ -8,7 +8,7 @@ docker=no
 while read -r line; do docker=$line; done
 
 # Keepers kill their own servers, so this finds only those of a keeper that was itself killed.
-for environment in $(grep -lsz "^$mark" /proc/[0-9]*/environ); do
+for environment in $(grep -lsz "^$mark\." /proc/[0-9]*/environ); do
     pid=${environment#/proc/}
     kill -KILL "${pid%/environ}"
 done
