@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.databases", "tests.images"]
+pytest_plugins = ["tests.databases", "tests.images", "tests.projects"]

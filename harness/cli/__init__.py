@@ -1,0 +1,51 @@
+"""The `mud-harness` command. Each subcommand is the module of its name, with `configure` and `run`."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+
+from harness.errors import CouldNotTell, NotPassed
+
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exits 0 for passed, 1 for failed and 2 for could not tell."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    args = _parser(arguments[0] if arguments else "").parse_args(arguments)
+    try:
+        return int(args.module.run(args))
+    except NotPassed as error:
+        print(error, file=sys.stderr)
+        return 2 if isinstance(error, CouldNotTell) else 1
+    except BrokenPipeError:
+        return 2
+    except OSError as error:
+        print(f"The system refused the harness: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mud-harness", description="Acceptance tests for telnet game servers, on a stepped clock."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    names = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+    # Importing every command is slow, and only the help needs them all.
+    for name in [chosen] if chosen in names else names:
+        module = _command(name)
+        summary = (module.__doc__ or "").partition("\n")[0]
+        command = commands.add_parser(name, help=summary, description=module.__doc__)
+        command.set_defaults(module=module)
+        module.configure(command)
+    return parser
+
+
+def _command(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{name}")

@@ -72,6 +72,16 @@ class Turn:
 
 
 @dataclass(frozen=True)
+class Creature:
+    pattern: re.Pattern[str]  # each named group is one of its numbers
+    poll: str | None = None  # a command that shows them
+
+    def __post_init__(self) -> None:
+        if not self.pattern.groupindex:
+            raise Invalid("needs a named group, such as (?P<hp>\\d+).", "pattern")
+
+
+@dataclass(frozen=True)
 class Menu:
     row: re.Pattern[str] = re.compile(r"^ *(?P<key>\w{1,3})[.)] +(?P<label>.*\S)", re.MULTILINE)
     greyed: re.Pattern[str] = re.compile(r"\x1b\[(?:0?;)?(?:2|90|1;30)m")  # on the row with its colour codes

@@ -1,7 +1,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.profile.play import Login, Menu, Turn
+from harness.profile.play import Creature, Login, Menu, Turn
 from harness.profile.server import Attach, Container, Server
 from harness.profile.state import Database, Seeding
 from harness.profile.watch import Invariant, Log
@@ -21,6 +21,7 @@ class Profile:
     seeding: Seeding = field(default_factory=Seeding)
     effects: dict[str, int | str] = field(default_factory=dict)  # name: what the game stores for it
     menu: Menu = field(default_factory=Menu)
+    creatures: dict[str, Creature] = field(default_factory=dict)
     log: Log = field(default_factory=Log)
     invariants: dict[str, Invariant] = field(default_factory=dict)
 

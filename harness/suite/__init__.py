@@ -1,0 +1,1 @@
+"""Runs feature files: under plain behave through the hooks, and for the commands through `Suite`."""

@@ -74,6 +74,11 @@ class Connection(_Spawn):
         self._expected = 0
         return self._session.take()
 
+    @property
+    def holding(self) -> bool:
+        """Whether `flush` would release anything."""
+        return self._session.holding
+
     def flush(self) -> None:
         """Call when the server has finished writing for now, to release a reading that had an open end."""
         self._session.flush()

@@ -55,6 +55,10 @@ class TextReader:
             start = place
         self._strip(raw[start:])
 
+    @property
+    def holding(self) -> bool:
+        return any(scanner.holds_match() for scanner in (*self._on_plain.values(), *self._on_raw.values()))
+
     def flush(self) -> None:
         for sign, scanner in sorted({**self._on_plain, **self._on_raw}.items()):
             for match in scanner.flush():

@@ -45,9 +45,13 @@ class ReportedVitals:
             if update := {vital: value for vital, path in self._paths.items() if path == folded}:
                 self._update(update)
 
-    def release(self) -> None:
+    @property
+    def holding(self) -> bool:
         lacks_hp = "hp" in self._paths and "hp" not in self._values
-        if self._gathered and not lacks_hp:
+        return bool(self._gathered) and not lacks_hp
+
+    def release(self) -> None:
+        if self.holding:
             self._events.append(reading_of({vital: self._values.get(vital) for vital in self._paths}))
             self._gathered.clear()
 

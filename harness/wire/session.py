@@ -54,6 +54,10 @@ class Session:
         self.events.clear()
         return events
 
+    @property
+    def holding(self) -> bool:
+        return self._reported.holding or self._reader.holding
+
     def flush(self) -> None:
         """The server has finished writing for now: release any reading that more bytes could have changed."""
         self._reported.release()

@@ -1,0 +1,307 @@
+import random
+import re
+import string
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from harness.errors import CouldNotTell, Failed
+from harness.game import rows
+from harness.game.judge import Judge
+from harness.game.pace import nanoseconds
+from harness.game.player import Player, Text
+from harness.game.seat import require_turn_count
+from harness.game.server import Server
+from harness.game.settings import Settings
+from harness.game.setup import Setup
+from harness.game.sharing import Loan
+from harness.game.stage import Stage
+from harness.game.text_checks import Sought
+from harness.game.wanted import Wanted, as_value
+from harness.game.watch import Watch
+from harness.profile.building import Invalid
+from harness.profile.watch import Invariant
+from harness.seeding import Plan
+from harness.timeline import Timeline, Value
+
+
+class Game:
+    """One scenario: seed the state, start the server, play, and check.
+
+    The arguments are the settings of docs/settings.md, and the folder that holds fixtures/. Use it in a `with`
+    block, which makes the last checks and removes all that was started.
+    """
+
+    def __init__(
+        self,
+        profile: str | Path | None = None,
+        *,
+        runtime: str = "process",
+        clock: str | None = None,
+        seed: int = 1,
+        phase: float = 0,
+        database: str | None = None,
+        project: str | Path = ".",
+    ) -> None:
+        settings = Settings(str(profile or Settings().profile), runtime, clock, seed, phase, database)
+        self._setup = Setup(settings, Path(project).resolve())
+        loaded = self._setup.profile
+        self.timeline = Timeline(
+            settings=settings.as_text(),
+            screen=(loaded.connection.columns, loaded.connection.rows),
+            explained=sorted({cause.vital for cause in loaded.log.causes.values()}),
+        )
+        self._judge = Judge(self.timeline)
+        self._watch = Watch(loaded)
+        self._random = random.Random(seed)
+        self._players: dict[str, Player] = {}
+        self._stage: Stage | None = None
+        self._loan: Loan | None = None  # a place on a server that scenarios share
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
+        try:
+            if kind is None:
+                self.finish()
+        finally:
+            self.close()
+
+    # Seeding. Where `character` is left out, it is the one added last.
+
+    def use_fixture(self, name: str) -> None:
+        """Load fixtures/NAME.sql, on top of any loaded before."""
+        self._plan().use_fixture(name)
+
+    def add_character(self, name: str | None = None, fields: Mapping[str, Value] | None = None) -> str:
+        """Add an account and its character. Without a name it gets one that the seed decides."""
+        name = self.random_name() if name is None else name
+        self._plan().add_character(name)
+        for field, value in (fields or {}).items():
+            self.set_field(field, value, character=name)
+        return name
+
+    def set_field(self, field: str, value: Value, *, character: str | None = None) -> None:
+        self._plan().set_field(self._character(character), field, value)
+
+    def add_effect(
+        self, effect: str, amount: int, turns: int | None, *, character: str | None = None
+    ) -> None:
+        """With `turns=None` the effect is permanent."""
+        self._plan().add_effect(self._character(character), effect, amount, turns)
+
+    def add_rows(self, table: str, new_rows: Sequence[Mapping[str, str | None]]) -> None:
+        self._plan().add_rows(table, new_rows)
+
+    def set_server_setting(self, name: str, value: Value) -> None:
+        """Change one of the profile's `server.settings`."""
+        self._plan()
+        self._setup.change_setting(name, str(value))
+
+    def random_name(self) -> str:
+        return "Z" + "".join(self._random.choices(string.ascii_lowercase, k=8))
+
+    # The server
+
+    def start(self) -> None:
+        """Start the server, or start it again after `stop` or `kill`."""
+        if self._stage is None:
+            if self._loan and not self._loan.fits(self._setup):
+                self._loan = None
+            server = self._loan.borrow() if self._loan else Server(self._setup)
+            self._stage = Stage(server, self.timeline, self._watch)
+        elif self._stage.server.up:
+            raise CouldNotTell("The server has already been started.")
+        if not self._stage.server.up:
+            self._stage.server.boot()
+        self._stage.settle()
+        self._stage.pass_time(nanoseconds(self._setup.settings.phase))
+
+    def stop(self) -> None:
+        """Send SIGTERM, and wait for the server to exit."""
+        stage = self._stage_to_end("stop the server")
+        stage.server.stop(stage.wires)
+        self._after_ending(stage)
+
+    def kill(self) -> None:
+        stage = self._stage_to_end("kill the server")
+        stage.server.kill()
+        self._after_ending(stage)
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def wait(self, turns: int = 1) -> None:
+        """Let that many turns' time pass, whoever is logged on."""
+        require_turn_count(turns)
+        stage = self._stage_for("wait")
+        stage.pass_time(turns * stage.pace.turn)
+
+    def player(self, name: str | None = None) -> Player:
+        """The player of that name, logged on or not. Without a name, that of the character added last."""
+        name = self._character(name)
+        if name not in self._players:
+            self._players[name] = Player(self, name)
+        return self._players[name]
+
+    def log_on(self, name: str | None = None, password: str | None = None) -> Player:
+        player = self.player(name)
+        player.log_on(password)
+        return player
+
+    # The log
+
+    def expect_log(self, text: Text) -> None:
+        """Wait for a line of the server's output or log files that holds it."""
+        stage, sought = self._stage_for("read the log"), Sought(text)
+        self._judge.count()
+        patience = stage.pace.patience if stage.server.up else 0
+        if not stage.run_until(lambda: self._logged(sought), patience):
+            raise Failed(f"The server's log does not have {sought}.{stage.server.last_lines()}")
+
+    def expect_no_log(self, text: Text) -> None:
+        sought = Sought(text)
+        self._judge.count()
+        self._catch_up("read the log")
+        if line := self._logged(sought):
+            raise Failed(f"The server's log has {sought}, and was expected not to:\n\n  {line}")
+
+    def allow_error(self, text: str) -> None:
+        """From now on, a logged error that holds this text does not fail the scenario."""
+        self._watch.allowed_errors.append(self._with_known_names(str(Sought(text).what)))
+
+    def allow_crash(self) -> None:
+        """From now on, a crash does not fail the scenario by itself."""
+        self._watch.crash_allowed = True
+
+    def expect_crash(self) -> None:
+        stage = self._stage_for("watch for a crash")
+        self.allow_crash()
+        self._judge.count()
+        if not stage.run_until(lambda: stage.crash, stage.pace.patience):
+            raise Failed(f"The server did not crash.{stage.server.last_lines()}")
+        stage.crash, self._watch.crash_allowed = None, False
+
+    def add_invariant(self, *, vitals: str | None = None, no_rows: str | None = None) -> None:
+        """On every turn from now on, check a comparison such as "hp <= max_hp", or that a query finds nothing."""
+        try:
+            self._watch.add(Invariant(vitals, no_rows))
+        except Invalid as error:
+            raise CouldNotTell(f"An invariant {error}") from None
+        self._judge.count()
+
+    # The database
+
+    def query(self, sql: str) -> list[dict[str, object]]:
+        return self._catch_up("query the database").database.query(self._with_known_names(sql))
+
+    def expect_query(self, sql: str, expected: Sequence[rows.Row]) -> None:
+        """Exactly these rows, in any order, judged by the columns that they name."""
+        self._judge.count()
+        rows.require_same_rows("The query's result", self.query(sql), expected)
+
+    def expect_query_value(self, sql: str, wanted: Wanted | Value) -> None:
+        found = self.query(sql)
+        if len(found) != 1 or len(found[0]) != 1:
+            raise Failed(f"The query did not return one value:\n\n{rows.show_rows(found)}")
+        self._judge.compare("The query's result", wanted, as_value(rows.cell_text(*found[0].values())))
+
+    def expect_rows(self, table: str, expected: Sequence[rows.Row]) -> None:
+        """As `expect_query`, for a whole table."""
+        self._judge.count()
+        rows.require_same_rows(
+            f"The table {table}", self._catch_up("read a table").database.rows(table), expected
+        )
+
+    def expect_saved(self, field: str, wanted: Wanted | Value, *, character: str | None = None) -> None:
+        """Check a mapped field as the database has it now."""
+        name = self._character(character)
+        value = self._catch_up("read a field").database.saved_field(self._known_as(name), field)
+        self._judge.compare(f'The saved {field} of "{name}"', wanted, as_value(rows.cell_text(value)))
+
+    # The end
+
+    def finish(self) -> None:
+        """Make the checks that last to the scenario's end."""
+        if self._stage:
+            self._catch_up("finish")
+            for player in self._players.values():
+                player._check_never()
+            self._watch.check_end()
+
+    def close(self) -> None:
+        stage, self._stage = self._stage, None
+        if stage is None:
+            return
+        try:
+            stage.hang_up()
+            self._hide_secrets()
+        finally:
+            if self._loan:
+                self._loan.give_back(self.timeline)
+            else:
+                stage.server.close()
+
+    def _hide_secrets(self) -> None:
+        """Turns are masked as they end. This covers those still in progress."""
+        for visit in self.timeline.visits:
+            self._setup.secrets.hide_in(visit.turns[-1])
+
+    def _plan(self) -> Plan:
+        if self._stage:
+            raise CouldNotTell(
+                "This step seeds the game, and the server has already been started. "
+                'Move it above "the server is started".'
+            )
+        if self._setup.settings.runtime == "attach":
+            raise CouldNotTell("A server that is already running cannot be seeded. Use another runtime.")
+        self._judge.note_seeding()
+        return self._setup.plan
+
+    def _character(self, name: str | None) -> str:
+        known = [*self._setup.plan.characters] or [*self._players]
+        if name is None and not known:
+            raise CouldNotTell('There is no character yet. Add the step: I add player and character "NAME"')
+        return known[-1] if name is None else name
+
+    def _stage_for(self, purpose: str) -> Stage:
+        if self._stage is None:
+            raise CouldNotTell(
+                f"Cannot {purpose} before the server runs. Add the step: the server is started"
+            )
+        return self._stage
+
+    def _stage_to_end(self, purpose: str) -> Stage:
+        stage = self._stage_for(purpose)
+        if self._setup.settings.runtime == "attach":
+            raise CouldNotTell(f"Cannot {purpose}: the harness did not start it.")
+        if not stage.server.up:
+            raise CouldNotTell(f"Cannot {purpose}: it is not running.")
+        return self._catch_up(purpose)
+
+    def _after_ending(self, stage: Stage) -> None:
+        stage.settle()
+        stage.hang_up()
+
+    def _catch_up(self, purpose: str) -> Stage:
+        stage = self._stage_for(purpose)
+        stage.catch_up()
+        return stage
+
+    def _logged(self, sought: Sought) -> str | None:
+        if isinstance(sought.what, str):
+            sought = Sought(self._with_known_names(sought.what))
+        return next((line.text for line in self.timeline.log if sought.is_in(line.text)), None)
+
+    def _known_as(self, name: str) -> str:
+        """On a shared server a character may go by another name, as its own is taken."""
+        return self._loan.aliases.get(name, name) if self._loan else name
+
+    def _with_known_names(self, text: str) -> str:
+        if not self._loan or not self._loan.aliases:
+            return text
+        choices = "|".join(map(re.escape, self._loan.aliases))
+        return re.sub(rf"(?<![^\W_])(?:{choices})(?![^\W_])", lambda match: self._known_as(match[0]), text)

@@ -1,0 +1,47 @@
+"""What a player has received since their last command."""
+
+from dataclasses import dataclass, field
+
+
+class EchoFilter:
+    """Drops the server's echo of a command, so that `I see` cannot pass on the player's own words."""
+
+    def __init__(self, command: str = "") -> None:
+        self._echo = f"{command.strip()}\n" if command.strip() else ""
+        self._held = ""
+
+    def feed(self, text: str) -> str:
+        if not self._echo:
+            return text
+        self._held += text
+        heard = self._held.lstrip()
+        if heard.startswith(self._echo):
+            self._held = "\n" + heard[len(self._echo) :]
+        elif self._echo.startswith(heard):
+            return ""
+        return self.release()
+
+    def release(self) -> str:
+        held, self._held, self._echo = self._held, "", ""
+        return held
+
+
+@dataclass
+class Reply:
+    command: str | None = None  # None before the first command
+    sent_at: int = 0
+    last_text_at: int | None = None
+    prompted: bool = False  # a reading, a marker or a go-ahead has followed
+    read: bool = False  # a reading has followed
+    raw: list[str] = field(default_factory=list)
+    _chunks: list[str] = field(default_factory=list)
+
+    def add(self, text: str, now: int) -> None:
+        self._chunks.append(text)
+        if text.strip():
+            self.last_text_at = now
+
+    @property
+    def text(self) -> str:
+        self._chunks[:] = ["".join(self._chunks)]
+        return self._chunks[0]

@@ -1,0 +1,138 @@
+"""One connection: files what arrives under turns and replies, and sends what the turns call for."""
+
+from collections.abc import Callable
+
+from harness import limits
+from harness.game.pace import Pace, nanoseconds
+from harness.game.reply import EchoFilter, Reply
+from harness.game.setup import Setup
+from harness.game.turns import MarkedTurns, TimedTurns
+from harness.timeline import Turn, Visit
+from harness.wire import Connection, Gmcp, GoAhead, Marker, Reading, Text
+
+_EXCERPT = 600
+
+
+class Session:
+    def __init__(
+        self, connection: Connection, visit: Visit, character: str, setup: Setup, pace: Pace, now: int
+    ) -> None:
+        self.connection = connection
+        self.visit = visit
+        self.character = character
+        self.reply = Reply(sent_at=now)
+        self.aside = Reply()  # the reply to a command of the harness's own
+        self.unmatched: str | None = ""  # what a dialogue has not yet consumed; None outside dialogues
+        self.gmcp: dict[str, object] = {}
+        self.leaving = False  # the connection is expected to close
+        self.on_turn: Callable[[Session, Turn], None] = lambda session, turn: None
+        keeper = MarkedTurns if setup.profile.turn.marker else TimedTurns
+        self.turns = keeper(visit, setup.profile, pace, self._closed)
+        self._profile = setup.profile
+        self._secrets = setup.secrets
+        self._pace = pace
+        self._echo = EchoFilter()
+        self._last_sent_at = now
+        self._flush_at: int | None = None
+
+    @property
+    def open(self) -> bool:
+        return not self.connection.closed
+
+    @property
+    def due(self) -> int | None:
+        """When `on_time` next has something to do."""
+        if not self.open:
+            return None
+        if self._flush_at is not None:
+            return self._flush_at
+        times = [time for time in (self.turns.due, self._keep_alive_at()) if time is not None]
+        return min(times, default=None)
+
+    def send(self, command: str, now: int, *, aside: bool = False) -> None:
+        """An aside, such as a poll, leaves `reply` to go on collecting for the player's own last command."""
+        self._hear(self._echo.release(), now)
+        self.connection.send_line(command)
+        self._echo = EchoFilter(command)
+        self._last_sent_at = now
+        self.aside = Reply(command, now)
+        if not aside:
+            self.reply = Reply(command, now)
+            self.turns.current.commands.append(self._secrets.mask(command))
+
+    def take_in(self, now: int) -> None:
+        if self._flush_at is not None and now >= self._flush_at:
+            self.connection.flush()
+            self._flush_at = None
+        events = self.connection.take()
+        for event in events:
+            if isinstance(event, Text):
+                self.turns.current.raw += event.raw
+                self.reply.raw.append(event.raw)
+                self._hear(self._echo.feed(event.plain), now)
+            elif isinstance(event, Gmcp):
+                self.gmcp[event.package] = _merged(self.gmcp.get(event.package), event.data)
+            else:
+                self._on_prompt(event, now)
+        if events:
+            # A reading that may yet get another digit counts once the server has fallen quiet.
+            self._flush_at = now + self._pace.reply if self.connection.holding else None
+
+    def on_time(self, now: int) -> str | None:
+        """Returns a command that is due: a poll or a keep-alive."""
+        if self._flush_at is not None:
+            return None
+        self.turns.on_time(now)
+        if self.turns.wants_poll:
+            self.turns.wants_poll = False
+            return self._profile.vitals.poll
+        keep_alive, due = self._profile.turn.keep_alive, self._keep_alive_at()
+        return keep_alive.send if keep_alive and due is not None and now >= due else None
+
+    def excerpt(self, text: str | None = None) -> str:
+        """A paragraph that shows the end of `text`, or of what came since the last command."""
+        shown = self._secrets.mask(self.reply.text if text is None else text)[-_EXCERPT * 4 :]
+        lines = [" ".join(line.split()) for line in shown.splitlines()]
+        printable = "\n".join(f"  {''.join(filter(str.isprintable, line))}" for line in lines if line)
+        if not printable:
+            return "\n\nThe server sent no text."
+        if len(printable) > _EXCERPT:
+            printable = "  ..." + printable[-_EXCERPT:]
+        return f"\n\nThe server sent:\n{printable}"
+
+    def close(self, *, reset: bool = False) -> None:
+        self.leaving = True
+        self.connection.close(reset=reset)
+
+    def _keep_alive_at(self) -> int | None:
+        keep_alive = self._profile.turn.keep_alive
+        if keep_alive is None or not self.turns.entered or self.leaving:
+            return None
+        return self._last_sent_at + nanoseconds(keep_alive.seconds)
+
+    def _hear(self, text: str, now: int) -> None:
+        if not text:
+            return
+        self.turns.current.text += text
+        self.reply.add(text, now)
+        self.aside.add(text, now)
+        if self.unmatched is not None:
+            self.unmatched = (self.unmatched + text)[-limits.LINE_LENGTH :]
+
+    def _on_prompt(self, event: Reading | Marker | GoAhead, now: int) -> None:
+        self.reply.prompted = self.aside.prompted = True
+        if isinstance(event, Reading):
+            self.reply.read = self.aside.read = True
+            self.turns.on_reading(event.values, now)
+        elif isinstance(event, Marker):
+            self.turns.on_marker(now)
+
+    def _closed(self, turn: Turn) -> None:
+        self.connection.new_turn()
+        self._secrets.hide_in(turn)
+        self.on_turn(self, turn)
+
+
+def _merged(old: object, new: object) -> object:
+    """Servers often send only the keys that changed."""
+    return old | new if isinstance(old, dict) and isinstance(new, dict) else new

@@ -1,0 +1,47 @@
+from harness.errors import CouldNotTell
+from harness.game.turns.keeper import Ending, Sample, TurnKeeper
+
+
+class TimedTurns(TurnKeeper):
+    """A turn is `turn.seconds` long."""
+
+    _ends_at: int | None = None
+
+    @property
+    def due(self) -> int | None:
+        return self._ending.closes_at if self._ending else self._ends_at
+
+    def next_round(self) -> int | None:
+        return self._ends_at
+
+    def on_marker(self, now: int) -> None:
+        """A profile without a marker brings none."""
+
+    def on_time(self, now: int) -> None:
+        while (due := self.due) is not None and now >= due:
+            if self._ending is None:
+                self._end(due, now)
+            super().on_time(now)
+
+    def _before_reading(self, sample: Sample) -> None:
+        self._unanswered_at = None
+        if self._pace.stepped or self._ends_at is None or sample.reply:
+            return
+        # On the real clock a turn's edges are blurred, and it must not take in two rounds.
+        earlier, began = self._sample, self._ends_at - self._pace.turn
+        if sample.at > self._ends_at + self._delay + self._pace.turn // 2:
+            raise CouldNotTell(
+                f"The harness fell behind the real clock on turn {self.current.number}, and cannot place what "
+                "came since. Use the stepped clock, longer rounds or a turn.marker."
+            )
+        began_with_a_round = earlier and not earlier.reply and earlier.at - began <= 2 * self._pace.slack
+        if earlier and began_with_a_round and self._pace.whole_rounds(sample.at - earlier.at):
+            self._ending = Ending(self._ends_at, sample.at)
+            self._close()
+
+    def _after_close(self, end: int) -> None:
+        sample = self._sample
+        drifted = sample and not sample.reply and end < sample.at <= end + self._pace.slack
+        if sample and drifted and not self._delay:
+            end = sample.at
+        self._ends_at = end + self._pace.turn

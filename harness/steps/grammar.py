@@ -1,0 +1,114 @@
+"""Turns a phrase such as `I wait "{turns:Count}" turns` into a regular expression and converters.
+
+Outside quotes it forgives what word processors do: letter case, odd spaces, curly quotes. Inside quotes,
+text is taken as typed.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from harness.errors import CouldNotTell, did_you_mean
+from harness.game.wanted import Wanted, as_value, at_least, at_most, between
+
+QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
+_Q, _NOT_Q = f"[{QUOTES}]", f"[^{QUOTES}]"
+_SPACE = r"[\s\u200b]+"
+_QUOTED = f"{_Q}{_NOT_Q}*{_Q}"
+# Text may hold quotes, but only where they cannot be the end of one value and the start of another:
+# in pairs that open after a space, or one alone that no space follows.
+_TEXT = (
+    rf"(?:{_NOT_Q}|(?<![^\s(=:\[{{{QUOTES}]){_Q}(?!\s){_NOT_Q}*{_Q})*"
+    rf"(?:{_Q}(?![\s,]){_NOT_Q}*)?"
+)
+_FIELD = re.compile(r"\{(\w+):(\w+)\}")
+_WORDS = {"turns": "turns?", "rows": "rows?", "a": "an?", "greyed": "gr[ea]yed"}
+
+
+def whole_number(text: str) -> int:
+    value = as_value(text)
+    if isinstance(value, str):
+        raise CouldNotTell(f'"{text}" is not a whole number.')
+    return value
+
+
+def count(text: str) -> int:
+    if (value := whole_number(text)) < 0:
+        raise CouldNotTell(f'"{text}" is a count, so it cannot be negative.')
+    return value
+
+
+def pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text, re.MULTILINE)
+    except re.error as error:
+        raise CouldNotTell(f'"{text}" is not a regular expression: {error}.') from None
+
+
+def wanted(text: str) -> Wanted:
+    """Reads `"16"`, `at least "16"`, `at most "16"` and `between "10" and "16"`."""
+    if text[0] in QUOTES:
+        return Wanted.of(text[1:-1])
+    return wanted_in_cell(re.sub(_Q, "", text))
+
+
+def wanted_in_cell(text: str) -> Wanted:
+    """The same, without quotes."""
+    match text.lower().split():
+        case ["at", "least", least]:
+            return at_least(whole_number(least))
+        case ["at", "most", most]:
+            return at_most(whole_number(most))
+        case ["between", least, "and", most]:
+            return between(whole_number(least), whole_number(most))
+    return Wanted.of(text)
+
+
+def _name(text: str) -> str:
+    return " ".join(text.strip(QUOTES).split())
+
+
+@dataclass(frozen=True)
+class _Type:
+    regex: str
+    convert: Callable[[str], object]
+
+
+_TYPES = {
+    "Text": _Type(_TEXT, str),
+    "Pattern": _Type(_TEXT, pattern),
+    "Int": _Type(f"{_NOT_Q}*", whole_number),
+    "Count": _Type(f"{_NOT_Q}*", count),
+    "Name": _Type(rf"{_QUOTED}|\w{_NOT_Q}*?", _name),
+    "Wanted": _Type(
+        rf"(?:at{_SPACE}(?:least|most){_SPACE}|between{_SPACE}{_QUOTED}{_SPACE}and{_SPACE})?{_QUOTED}", wanted
+    ),
+}
+
+
+def parse(phrase: str) -> tuple[str, dict[str, Callable[[str], object]]]:
+    parts, converters, position = [], {}, 0
+    for field in _FIELD.finditer(phrase):
+        name, kind = field.groups()
+        if kind not in _TYPES:
+            raise ValueError(f"{phrase!r} has the unknown type {kind}.{did_you_mean(kind, _TYPES)}")
+        parts += [_literal(phrase[position : field.start()]), f"(?P<{name}>{_TYPES[kind].regex})"]
+        converters[name] = _TYPES[kind].convert
+        position = field.end()
+    if re.search(r"\{\w*\}", phrase):
+        raise ValueError(f"Each field of {phrase!r} needs a type, as in {{name:Text}}.")
+    parts.append(_literal(phrase[position:]))
+    return "".join(parts), converters
+
+
+def readable(phrase: str) -> str:
+    """`I wait "TURNS" turns`"""
+    return _FIELD.sub(
+        lambda field: f'"{field[1].upper()}"' if field[2] == "Wanted" else field[1].upper(), phrase
+    )
+
+
+def _literal(text: str) -> str:
+    marks = {'"': _Q, "'": "['\u2018\u2019\u02bc]", " ": _SPACE, ":": ":?"}
+    tokens = re.findall(r"\w+|.", text)
+    return "".join(marks.get(token) or _WORDS.get(token) or re.escape(token) for token in tokens)

@@ -1,0 +1,77 @@
+"""Playing"""
+
+from harness.steps.phrases import Context, library_step
+
+
+@library_step('I log on as "{name:Text}"', 'I log on as "Ann"')
+def log_on_as(context: Context, name: str) -> None:
+    """From here on, that player is "I"."""
+    context.player = context.game.log_on(name)
+
+
+@library_step(
+    'I log on as "{name:Text}" with the password "{password:Text}"',
+    'I log on as "Ann" with the password "harness-pw-7391"',
+)
+def log_on_with_password(context: Context, name: str, password: str) -> None:
+    context.player = context.game.log_on(name, password)
+
+
+@library_step("I log on", "I log on", named=True)
+def log_on(context: Context) -> None:
+    """As the same player again, or at first as the character added last."""
+    context.player.log_on()
+
+
+@library_step("I connect", "I connect", named=True)
+def connect(context: Context) -> None:
+    """Answers nothing, so that `I type` and `I see` can try the login dialogue."""
+    context.player.connect()
+
+
+@library_step(
+    'I create the account "{name:Text}" with the character "{character:Text}"',
+    'I create the account "newcomer" with the character "Newcomer"',
+)
+def create_account(context: Context, name: str, character: str) -> None:
+    """Plays the profile's `login.create`, and leaves the player logged on."""
+    context.player = context.game.player(name)
+    context.player.create_account(character)
+
+
+@library_step("I create a random account and character", "I create a random account and character")
+def create_random_account(context: Context) -> None:
+    create_account(context, context.game.random_name(), context.game.random_name())
+
+
+@library_step("I enter the game", "I enter the game", named=True)
+def enter_game(context: Context) -> None:
+    """The first reading after this is turn 0."""
+    context.player.enter_game()
+
+
+@library_step('I type "{command:Text}"', 'I type "look"', named=True)
+def type_command(context: Context, command: str) -> None:
+    context.player.type(command)
+
+
+@library_step('I wait "{turns:Count}" turns', 'I wait "2" turns', named=True)
+def wait(context: Context, turns: int) -> None:
+    context.player.wait(turns)
+
+
+@library_step("I log off", "I log off", named=True)
+def log_off(context: Context) -> None:
+    """Plays the profile's `login.log_off`, and hangs up."""
+    context.player.log_off()
+
+
+@library_step("I drop the connection", "I drop the connection", named=True)
+def drop_connection(context: Context) -> None:
+    context.player.drop_connection()
+
+
+@library_step("I am disconnected", "I am disconnected", named=True)
+def am_disconnected(context: Context) -> None:
+    """Waits for the server to close the connection."""
+    context.player.expect_disconnected()

@@ -1,0 +1,105 @@
+"""Seeding, before the server is started"""
+
+from harness.game.wanted import as_value
+from harness.steps import tables
+from harness.steps.grammar import count, whole_number
+from harness.steps.phrases import Context, library_step
+
+
+@library_step('I use the "{fixture:Text}" database', 'I use the "minimal" database', seeds=True)
+def use_fixture(context: Context, fixture: str) -> None:
+    """Loads fixtures/FIXTURE.sql. Repeat the step to layer fixtures."""
+    context.game.use_fixture(fixture)
+
+
+@library_step('I add player and character "{name:Text}"', 'I add player and character "Ann"', seeds=True)
+def add_character(context: Context, name: str) -> None:
+    """In later steps, "the character" is the one added last."""
+    context.game.add_character(name)
+
+
+@library_step("I add a random player and character", "I add a random player and character", seeds=True)
+def add_random_character(context: Context) -> None:
+    """The seed decides the name. `I log on` uses it."""
+    context.game.add_character()
+
+
+@library_step(
+    "I add these characters:",
+    """I add these characters:
+      | name | HP | max HP |
+      | Bob  | 5  | 40     |""",
+    seeds=True,
+)
+def add_characters(context: Context) -> None:
+    """Every column but `name` is a field. An empty cell keeps the default."""
+    for row in tables.rows(context, "name"):
+        name = row.pop("name")
+        context.game.add_character(
+            name, {field: as_value(cell) for field, cell in tables.filled(row).items()}
+        )
+
+
+@library_step(
+    'I set the character\'s {field:Name} to "{value:Text}"',
+    'I set the character\'s current HP to "1"',
+    seeds=True,
+)
+def set_field(context: Context, field: str, value: str) -> None:
+    """Any field that the profile maps."""
+    context.game.set_field(field, as_value(value))
+
+
+@library_step(
+    'I give the character a permanent {effect:Name} effect of "{amount:Int}"',
+    'I give the character a permanent bless effect of "2"',
+    seeds=True,
+)
+def add_permanent_effect(context: Context, effect: str, amount: int) -> None:
+    context.game.add_effect(effect, amount, None)
+
+
+@library_step(
+    'I give the character a {effect:Name} effect of "{amount:Int}" for "{turns:Count}" turns',
+    'I give the character a balm effect of "20" for "3" turns',
+    seeds=True,
+)
+def add_effect(context: Context, effect: str, amount: int, turns: int) -> None:
+    """Any effect that the profile lists."""
+    context.game.add_effect(effect, amount, turns)
+
+
+@library_step(
+    "I give the character these effects:",
+    """I give the character these effects:
+      | effect | amount | turns     |
+      | venom  | 4      | 3         |
+      | bless  | 1      | permanent |""",
+    seeds=True,
+)
+def add_effects(context: Context) -> None:
+    for row in tables.rows(context, "effect", "amount", "turns"):
+        turns = None if row["turns"].lower() == "permanent" else count(row["turns"])
+        context.game.add_effect(row["effect"], whole_number(row["amount"]), turns)
+
+
+@library_step(
+    'I add these rows to the "{table:Text}" table:',
+    """I add these rows to the "PlayerEffects" table:
+      | PlayerID | EffectSlot | EffectID | Amount | Duration |
+      | {Ann.id} | 9          | 99       | 4      | 2        |""",
+    seeds=True,
+)
+def add_rows(context: Context, table: str) -> None:
+    """`{NAME.id}` is a seeded character's id, and `NULL` is null."""
+    context.game.add_rows(table, tables.database_rows(context))
+
+
+@library_step(
+    'I set the server setting "{setting:Text}" to "{value:Text}"',
+    'I set the server setting "round_seconds" to "2"',
+    seeds=True,
+)
+def set_server_setting(context: Context, setting: str, value: str) -> None:
+    """Any of the profile's `server.settings`."""
+    context.game.set_server_setting(setting, value)

@@ -1,0 +1,40 @@
+"""The server"""
+
+from harness.game import Game
+from harness.steps.phrases import Context, library_step
+
+
+@library_step("the server is started", "the server is started")
+def start(context: Context) -> None:
+    """Also starts it again after it was stopped or killed."""
+    context.game.start()
+
+
+@library_step("the server is stopped", "the server is stopped", own_server=True)
+def stop(context: Context) -> None:
+    """With SIGTERM, so that it can save."""
+    context.game.stop()
+
+
+@library_step("the server is killed", "the server is killed", own_server=True)
+def kill(context: Context) -> None:
+    """With SIGKILL."""
+    context.game.kill()
+
+
+@library_step("the server is restarted", "the server is restarted", own_server=True)
+def restart(context: Context) -> None:
+    """Stopped, then started on the same state. Players must log on again."""
+    context.game.restart()
+
+
+@library_step('the server runs for "{turns:Count}" turns', 'the server runs for "3" turns')
+def run(context: Context, turns: int) -> None:
+    """Passes time whether or not anybody is logged on."""
+    context.game.wait(turns)
+
+
+@library_step("the server crashes", "the server crashes", own_server=True, announce=Game.allow_crash)
+def crashes(context: Context) -> None:
+    """Without this step, a crash fails the scenario."""
+    context.game.expect_crash()

@@ -1,0 +1,74 @@
+"""Vitals"""
+
+from harness.game import Wanted
+from harness.steps import tables
+from harness.steps.grammar import count, wanted_in_cell
+from harness.steps.phrases import Context, library_step
+
+
+@library_step("I have a {vital:Name} of {value:Wanted}", 'I have a current HP of "16"', named=True)
+def vital_now(context: Context, vital: str, value: Wanted) -> None:
+    context.player.expect_vital_now(vital, value)
+
+
+@library_step(
+    'after "{turns:Count}" turns I have a {vital:Name} of {value:Wanted}',
+    'after "1" turns I have a current HP of "18"',
+    named=True,
+)
+def vital_after_turns(context: Context, turns: int, vital: str, value: Wanted) -> None:
+    """Counts from the player's previous turn step, and checks that turn's last reading, once."""
+    context.player.wait(turns)
+    context.player.expect_vital(vital, value)
+
+
+@library_step(
+    'within "{turns:Count}" turns I have a {vital:Name} of {value:Wanted}',
+    'within "5" turns I have a current HP of at least "21"',
+    named=True,
+)
+def vital_within_turns(context: Context, turns: int, vital: str, value: Wanted) -> None:
+    """Stops at the first of the next turns that ends with that value."""
+    context.player.expect_vital_within(turns, vital, value)
+
+
+@library_step(
+    'after "{turns:Count}" turns my {vital:Name} has changed by "{change:Text}"',
+    'after "2" turns my HP has changed by "+4"',
+    named=True,
+)
+def vital_changed(context: Context, turns: int, vital: str, change: str) -> None:
+    """Against the turn of the player's previous turn step."""
+    context.player.expect_change(vital, change, turns=turns)
+
+
+@library_step(
+    'my {vital:Name} is unchanged for "{turns:Count}" turns',
+    'my max HP is unchanged for "4" turns',
+    named=True,
+)
+def vital_unchanged(context: Context, vital: str, turns: int) -> None:
+    context.player.expect_unchanged(vital, turns=turns)
+
+
+@library_step(
+    "I have this timeline:",
+    """I have this timeline:
+      | turn | HP                | max HP |
+      | 0    | 16                | 30     |
+      | 1    | 18                |        |
+      | 3    | between 21 and 23 |        |""",
+    named=True,
+)
+def timeline(context: Context) -> None:
+    """Turns count from entering the game. An empty cell is not checked. Every mismatch is shown at once."""
+    rows = [(count(row.pop("turn")), tables.filled(row)) for row in tables.rows(context, "turn")]
+    context.player.expect_timeline(
+        (turn, {k: wanted_in_cell(v) for k, v in row.items()}) for turn, row in rows
+    )
+
+
+@library_step('"{comparison:Text}" holds on every turn', '"hp < max_hp" holds on every turn')
+def invariant(context: Context, comparison: str) -> None:
+    """From this step on, for every player."""
+    context.game.add_invariant(vitals=comparison)

@@ -1,0 +1,50 @@
+"""What happens around a run and around each scenario."""
+
+from pathlib import Path
+from typing import Any
+
+from harness.errors import CouldNotTell
+from harness.report.runs import RunFolder
+from harness.suite import interrupts
+from harness.suite.matching import Steps
+from harness.suite.run import Run
+
+
+def before_all(context: Any) -> None:
+    runner = context._runner
+    context.config.setup_logging()
+    interrupts.treat_sigterm_as_ctrl_c()
+    if run_of(runner) is None:  # A command brings its own.
+        project = Path(context.config.base_dir)
+        runner.harness_run = Run(project, context.config.userdata, folder=RunFolder.create(project))
+    run = runner.harness_run
+    runner.step_registry = run.steps = Steps(runner.step_registry, run.perform)
+    if run.folder:
+        scenarios = (scenario for feature in runner.features for scenario in feature.walk_scenarios())
+        run.share_servers(scenario for scenario in scenarios if scenario.should_run(context.config))
+
+
+def before_scenario(context: Any, scenario: Any) -> None:
+    _required_run(context).begin(context, scenario)
+
+
+def after_scenario(context: Any, scenario: Any) -> None:
+    with interrupts.held_back():
+        _required_run(context).end()
+
+
+def after_all(context: Any) -> None:
+    if run := run_of(context._runner):
+        with interrupts.held_back():
+            run.close()
+
+
+def run_of(runner: Any) -> Run | None:
+    return getattr(runner, "harness_run", None)
+
+
+def _required_run(context: Any) -> Run:
+    run = run_of(context._runner)
+    if run is None:
+        raise CouldNotTell("environment.py has its own before_all, which must call harness.hooks.before_all.")
+    return run

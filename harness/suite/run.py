@@ -1,0 +1,58 @@
+"""One process's run of scenarios: its settings, its shared servers, and where its timelines go."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from harness import runtime, seeding
+from harness.errors import CouldNotTell
+from harness.report.runs import RunFolder
+from harness.suite.attempt import Attempt
+from harness.suite.matching import Steps
+from harness.suite.sharing import SharedServers
+from harness.timeline import Timeline
+
+
+class Run:
+    steps: Steps
+
+    def __init__(
+        self, project: Path, settings: Mapping[str, str], *, folder: RunFolder | None = None
+    ) -> None:
+        self.project = project
+        self.settings = dict(settings)
+        self.folder = folder
+        self.recording = False
+        self.last: Timeline | None = None
+        self._shared = SharedServers()
+        self._attempt: Attempt | None = None
+
+    def share_servers(self, scenarios: Iterable[Any]) -> None:
+        """Reserve characters for one run of each, if the profile lets scenarios share a server."""
+        self._shared.reserve(scenarios, self.settings, self.project, self.steps)
+
+    def begin(self, context: Any, scenario: Any) -> None:
+        self._attempt = Attempt(scenario, self.settings, self.project, self.steps, self.folder)
+        self._attempt.begin(context, loan=self._shared.take(scenario), recording=self.recording)
+
+    def perform(self, step: Any, work: Callable[[], None]) -> None:
+        if self._attempt is None:
+            raise CouldNotTell(
+                "environment.py has its own before_scenario, which must call harness.hooks.before_scenario."
+            )
+        self._attempt.perform(step, work)
+
+    def end(self) -> None:
+        attempt, self._attempt = self._attempt, None
+        if attempt:
+            self.last = attempt.end()
+
+    def close(self) -> None:
+        try:
+            self.end()
+        finally:
+            self._shared.close()
+            seeding.close_all()
+            runtime.close_all()
+        if self.folder:
+            self.folder.finish()
