@@ -29,3 +29,8 @@ def postgresql_image():
 @pytest.fixture(scope="session")
 def old_glibc_image():
     return _ensure("old-glibc", "mud-harness-local/glibc:2.31")
+
+
+@pytest.fixture(scope="session")
+def mariadb_image():
+    return _ensure("mariadb", "mud-harness-local/mariadb:10.11")

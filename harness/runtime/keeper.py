@@ -63,12 +63,18 @@ class Keeper:
             return False
 
     def spawn(self, job: Job) -> None:
-        env = {**os.environ, **job.env, MARK_VARIABLE: self._mark, "PWD": job.directory}
+        env = {
+            **os.environ,
+            "PATH": _search_path(),
+            **job.env,
+            MARK_VARIABLE: self._mark,
+            "PWD": job.directory,
+        }
         if "LD_PRELOAD" in job.env and os.environ.get("LD_PRELOAD"):
             env["LD_PRELOAD"] += ":" + os.environ["LD_PRELOAD"]
         if not Path(job.directory).is_dir():
             raise CouldNotTell(f"The server's folder {job.directory} does not exist. See server.directory.")
-        command = [_find_program(job.command[0], job.directory, env.get("PATH")), *job.command[1:]]
+        command = [_find_program(job.command[0], job.directory, env["PATH"]), *job.command[1:]]
         if job.unbuffer and (stdbuf := _stdbuf()):
             command = [stdbuf, "-o0", *command]
         problem = self._ask("spawn", job.name, job.role, command, env, job.directory, [job.input, job.output])
@@ -144,7 +150,13 @@ class Keeper:
             self._process.wait()
 
 
-def _find_program(program: str, directory: str, search_path: str | None) -> str:
+def _search_path() -> str:
+    """A server that pip installed beside the harness is found even if the environment is not activated."""
+    folders, ours = os.get_exec_path(), str(Path(sys.executable).parent)
+    return os.pathsep.join(folders if ours in folders else [ours, *folders])
+
+
+def _find_program(program: str, directory: str, search_path: str) -> str:
     if "/" not in program:
         if found := shutil.which(program, path=search_path):
             return str(Path(found).absolute())

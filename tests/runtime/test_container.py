@@ -144,6 +144,17 @@ def test_the_reference_image_reaches_a_database_container(
     assert (containers_of(workdir.parent), networks_of(workdir.parent)) == ([], [])
 
 
+@pytest.mark.soak
+def test_a_mariadb_container_answers_and_is_replaced_when_it_has_died(profile_of, mariadb_image):
+    profile = profile_of(f'[database.container]\nengine = "mariadb"\nimage = "{mariadb_image}"\n')
+    first = database_container(profile)
+    docker("kill", *docker("ps", "--quiet", f"--filter=network={first.network}"))
+    engine = sqlalchemy.create_engine(database_container(profile).url, poolclass=sqlalchemy.NullPool)
+    with engine.connect() as connection:
+        assert "MariaDB" in connection.exec_driver_sql("SELECT version()").scalar()
+    close_all()
+
+
 def connects(engine):
     try:
         engine.connect().close()

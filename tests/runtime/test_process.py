@@ -43,6 +43,12 @@ def test_without_adoption_daemons_are_found_by_their_mark(make, project, monkeyp
     assert eventually(runtime.death) == "exited with status 0"
 
 
+def test_a_program_installed_beside_the_harness_is_found(make, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    runtime = start(make('[server]\ncommand = ["behave", "--version"]\nready = "up"'))
+    assert eventually(runtime.read_log)[0][1].startswith("behave 1.")
+
+
 def test_a_port_stays_the_same_over_a_restart(make):
     runtime = boot(make(SAMPLE_SERVER))
     address = runtime.address()
