@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import logging
 import os
 import socket
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,6 +24,9 @@ from harness.runtime.ports import LOOPBACK
 _MACHINE_LABEL = "mud-harness.machine"
 # The HTTP library's errors are OSErrors.
 ERRORS = (docker.errors.DockerException, OSError)
+
+# Or behave would print "Pulling image" for every container, though nothing is pulled.
+logging.getLogger("testcontainers.core.container").setLevel(logging.WARNING)
 
 
 @contextlib.contextmanager

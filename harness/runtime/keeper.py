@@ -41,18 +41,8 @@ class Keeper:
         self._replies: list[Any] = []
         self._in_step = True  # false once an interrupt has come between a request and its reply
         self._vacancy: list[bool] = []  # holds a token while idle; pop() is atomic between threads
-        script = Path(__file__).with_name("keeper_main.py")
-        arguments = [str(self._owner.lifeline), f"{MARK_VARIABLE}={self._mark}", _method]
         with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", script, *arguments],
-                stdin=theirs.fileno(),
-                stdout=theirs.fileno(),
-                stderr=subprocess.DEVNULL,
-                cwd="/",
-                pass_fds=[self._owner.lifeline],
-                start_new_session=True,
-            )
+            self._process = self._start(_method, theirs.fileno())
         _keepers.append(self)
         self._owner.closers.append(self._dismiss)
 
@@ -146,8 +136,22 @@ class Keeper:
         """At the end of its input the keeper kills all that it has, and exits."""
         if self in _keepers:
             _keepers.remove(self)
-            self.let_go()
+        self.let_go()
+        if self._process.wait() != 0:  # It was killed, so another must find its server by the mark.
+            self._process = self._start("mark", subprocess.DEVNULL)
             self._process.wait()
+
+    def _start(self, method: str, channel: int) -> subprocess.Popen[bytes]:
+        script, lifeline = Path(__file__).with_name("keeper_main.py"), self._owner.lifeline
+        return subprocess.Popen(
+            [sys.executable, "-I", "-S", script, str(lifeline), f"{MARK_VARIABLE}={self._mark}", method],
+            stdin=channel,
+            stdout=channel,
+            stderr=subprocess.DEVNULL,
+            cwd="/",
+            pass_fds=[lifeline],
+            start_new_session=True,
+        )
 
 
 def _search_path() -> str:

@@ -44,10 +44,10 @@ class Victim:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(20)
 
-    def kill_warden(self):
+    def kill_helper(self, script):
         listing = subprocess.check_output(["ps", "-ww", "-o", "pid=,args=", f"--ppid={self.process.pid}"])
-        [warden] = [line for line in listing.splitlines() if b"warden.sh" in line]
-        os.kill(int(warden.split()[0]), signal.SIGKILL)
+        [helper] = [line for line in listing.splitlines() if script.encode() in line]
+        os.kill(int(helper.split()[0]), signal.SIGKILL)
 
     def close(self):
         if self.process.poll() is None:
@@ -106,11 +106,22 @@ def test_a_forked_worker_and_its_parent_each_clean_up_their_own(victim, mark):
     assert not processes_naming(mark)
 
 
+def test_a_server_whose_harness_and_helpers_were_all_killed_goes_with_the_next_run(victim, mark):
+    dead = victim("process")
+    dead.kill_helper("warden.sh")
+    dead.kill_helper("keeper_main.py")
+    dead.interrupt("sigkill")
+    assert len(processes_naming(mark)) == 1
+    victim("process").interrupt("sigterm")
+    eventually(lambda: not processes_naming(mark))
+    assert not dead.folder.exists()
+
+
 @pytest.mark.container
 def test_the_next_run_removes_what_a_dead_one_left_and_spares_a_live_one(victim, postgresql_image):
     dead = victim("container", more=f'[database.container]\nimage = "{postgresql_image}"')
     live = victim("container")
-    dead.kill_warden()
+    dead.kill_helper("warden.sh")
     dead.interrupt("sigkill")
     assert containers_of(dead.folder) and networks_of(dead.folder) and dead.folder.exists()
     victim("container")

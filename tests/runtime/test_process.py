@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.runtime import close_all, keeper, ports, remove_scratch_folder, scratch_folder
+from harness.runtime import keeper, ports, remove_scratch_folder, scratch_folder
 from tests.runtime.helpers import (
     SAMPLE_SERVER,
     ask,
@@ -121,14 +121,13 @@ def test_a_bad_server_section_is_explained(make, server, message):
         start(make(f"[server]\n{server}\n"))
 
 
-def test_a_killed_keeper_is_noticed_and_its_server_goes_at_the_end_of_the_run(make, project):
+def test_a_killed_keeper_is_noticed_and_its_server_is_still_killed(make, project):
     runtime = boot(make(SAMPLE_SERVER))
     os.kill(int(ask(runtime, "os.getppid()")), signal.SIGKILL)
     assert eventually(runtime.death).startswith("lost the helper process")
     runtime.close()
+    assert not processes_naming(project.parent)
     assert ask(boot(make(SAMPLE_SERVER)), "1") == "1"
-    close_all()
-    eventually(lambda: not processes_naming(project.parent))
 
 
 def test_only_scratch_folders_are_removed(tmp_path):
