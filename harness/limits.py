@@ -3,6 +3,8 @@
 MIB = 1024 * 1024
 
 OUTPUT_PER_TURN = 8 * MIB  # for one player, after decompression
+# Prompts and telnet commands. Each costs far more than the two or three bytes that it may take on the wire.
+SIGNALS_PER_TURN = 100_000
 LINE_LENGTH = 1 * MIB
 SUBNEGOTIATION_LENGTH = 1 * MIB
 LOG_PER_TURN = 32 * MIB

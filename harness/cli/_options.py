@@ -42,7 +42,7 @@ def settings_of(args: argparse.Namespace) -> dict[str, str]:
 
 
 def exit_code(verdicts: Iterable[Verdict]) -> int:
-    """A failure is known whatever else is not, so it comes first. No verdict at all means that nothing ran."""
+    """A failure is certain whatever else is not, so it comes first. No verdict means that nothing ran."""
     seen = set(verdicts)
     if "failed" in seen:
         return 1

@@ -53,7 +53,7 @@ def _files_in(template: Path) -> dict[str, bytes]:
 
 
 def _starter_profile(parent: str) -> str:
-    return f'extends = "{parent}"\n\n# Say here where your server is. docs/profile.md lists the keys.\n[server]\n'
+    return f'extends = "{parent}"\n\n# Say here how your server is started.\n[server]\n'
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

@@ -29,8 +29,8 @@ from harness.timeline import Timeline, Value
 class Game:
     """One scenario: seed the state, start the server, play, and check.
 
-    The arguments are the settings of docs/settings.md, and the folder that holds fixtures/. Use it in a `with`
-    block, which makes the last checks and removes all that was started.
+    The arguments are the settings of docs/settings.md, and the folder that holds fixtures/. Use it in a
+    `with` block, which makes the last checks and removes all that was started.
     """
 
     def __init__(
@@ -156,14 +156,14 @@ class Game:
 
     def expect_log(self, text: Text) -> None:
         """Wait for a line of the server's output or log files that holds it."""
-        stage, sought = self._stage_for("read the log"), Sought(text)
+        stage, sought = self._stage_for("read the log"), self._sought(text)
         self._judge.count()
         patience = stage.pace.patience if stage.server.up else 0
         if not stage.run_until(lambda: self._logged(sought), patience):
             raise Failed(f"The server's log does not have {sought}.{stage.server.last_lines()}")
 
     def expect_no_log(self, text: Text) -> None:
-        sought = Sought(text)
+        sought = self._sought(text)
         self._judge.count()
         self._catch_up("read the log")
         if line := self._logged(sought):
@@ -171,7 +171,7 @@ class Game:
 
     def allow_error(self, text: str) -> None:
         """From now on, a logged error that holds this text does not fail the scenario."""
-        self._watch.allowed_errors.append(self._with_known_names(str(Sought(text).what)))
+        self._watch.allowed_errors.append(str(self._sought(text).what))
 
     def allow_crash(self) -> None:
         """From now on, a crash does not fail the scenario by itself."""
@@ -186,7 +186,7 @@ class Game:
         stage.crash, self._watch.crash_allowed = None, False
 
     def add_invariant(self, *, vitals: str | None = None, no_rows: str | None = None) -> None:
-        """On every turn from now on, check a comparison such as "hp <= max_hp", or that a query finds nothing."""
+        """On every turn from now on, check a comparison ("hp <= max_hp") or that a query finds nothing."""
         try:
             self._watch.add(Invariant(vitals, no_rows))
         except Invalid as error:
@@ -262,7 +262,7 @@ class Game:
         return self._setup.plan
 
     def _character(self, name: str | None) -> str:
-        known = [*self._setup.plan.characters] or [*self._players]
+        known = [*self._setup.plan.characters] or [*self._players] or [*filter(None, [self._setup.name])]
         if name is None and not known:
             raise CouldNotTell('There is no character yet. Add the step: I add player and character "NAME"')
         return known[-1] if name is None else name
@@ -291,9 +291,12 @@ class Game:
         stage.catch_up()
         return stage
 
+    def _sought(self, text: Text) -> Sought:
+        rename = self._with_known_names
+        what = rename(text) if isinstance(text, str) else re.compile(rename(text.pattern), text.flags)
+        return Sought(what, self._setup.secrets.mask)
+
     def _logged(self, sought: Sought) -> str | None:
-        if isinstance(sought.what, str):
-            sought = Sought(self._with_known_names(sought.what))
         return next((line.text for line in self.timeline.log if sought.is_in(line.text)), None)
 
     def _known_as(self, name: str) -> str:

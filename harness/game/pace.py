@@ -28,6 +28,10 @@ class Pace:
         reply = max(min(nanoseconds(turn.reply_seconds), length // 4), jitter)
         return cls(stepped, length, slack, jitter, reply, turn.wait_turns * length + slack)
 
+    @property
+    def patience_turns(self) -> int:
+        return self.patience // self.turn
+
     def whole_rounds(self, span: int) -> bool:
         rounds = round(span / self.turn)
         return rounds >= 1 and abs(span - rounds * self.turn) <= self.slack

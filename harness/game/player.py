@@ -91,8 +91,8 @@ class Player:
         if not seat.run_until(entered, nanoseconds(profile.login.timeout_seconds)):
             seat.require_open()
             raise CouldNotTell(
-                f"No reading came within {profile.login.timeout_seconds:g} s of game time after entering the game. "
-                f"Check the profile's [vitals].{session.excerpt()}"
+                f"No reading came within {profile.login.timeout_seconds:g} s of game time after entering the "
+                f"game. Check the profile's [vitals].{session.excerpt()}"
             )
         session.unmatched = None
 
@@ -120,7 +120,7 @@ class Player:
         menus.choose(self._seat, [self._game._with_known_names(text) for text in labels])
 
     def wait(self, turns: int = 1) -> None:
-        """Count on from this player's last wait. Time moves only if other steps have not moved it that far."""
+        """Count on from this player's last wait. Time moves only if it has not come that far already."""
         if self.connected and not self._seat.session.turns.entering:
             self._game.wait(turns)
         else:
@@ -155,21 +155,21 @@ class Player:
 
     def expect_text(self, text: Text) -> None:
         """Wait for it in the output since the last command."""
-        text_checks.expect_seen(self._seat, self._sought(text))
+        text_checks.expect_seen(self._seat, self._game._sought(text))
 
     def expect_no_text(self, text: Text) -> None:
         """Wait for the last command's reply, then check the output since that command."""
-        text_checks.expect_not_seen(self._seat, self._sought(text))
+        text_checks.expect_not_seen(self._seat, self._game._sought(text))
 
     def expect_text_within(self, turns: int, text: Text) -> None:
-        text_checks.expect_seen_within(self._seat, self._sought(text), turns)
+        text_checks.expect_seen_within(self._seat, self._game._sought(text), turns)
 
     def expect_text_on_turn(self, turn: int, text: Text, *, seen: bool = True) -> None:
-        text_checks.expect_on_turn(self._seat, self._sought(text), turn, seen=seen)
+        text_checks.expect_on_turn(self._seat, self._game._sought(text), turn, seen=seen)
 
     def expect_never(self, text: Text) -> None:
         """Check all that this player has been sent, now and again when the game finishes."""
-        self._never.append(self._sought(text))
+        self._never.append(self._game._sought(text))
         self._game._judge.count()
         self._check_never()
 
@@ -198,10 +198,6 @@ class Player:
         if not self._seats:
             raise CouldNotTell(f'"{self.name}" has not logged on. Add the step: I log on as "{self.name}"')
         return self._seats[-1]
-
-    def _sought(self, text: Text) -> Sought:
-        rename = self._game._with_known_names
-        return Sought(rename(text) if isinstance(text, str) else re.compile(rename(text.pattern), text.flags))
 
     def _dialogue(self, name: str) -> Dialogue:
         return Dialogue(self._seat.stage, self._seat.session, name, self._values)

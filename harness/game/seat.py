@@ -54,8 +54,9 @@ class Seat:
             if not self.run_until(lambda: keeper.current.number > current, pace.patience + pace.turn):
                 self.require_open()
                 raise CouldNotTell(
-                    f"Turn {current} never ended: no round's turn.marker came in {pace.patience // pace.turn + 1} "
-                    f"turns' time. Check turn.marker and turn.seconds.{self.session.excerpt(keeper.current.text)}"
+                    f"Turn {current} never ended: no round's marker came in {pace.patience_turns + 1} turns' "
+                    "time. Check turn.marker and turn.seconds in the profile."
+                    f"{self.session.excerpt(keeper.current.text)}"
                 )
         return self.session.visit.turns[number]
 
@@ -89,7 +90,7 @@ class Seat:
                 return
             command = self.stage.setup.secrets.mask(reply.command or "")
             raise CouldNotTell(
-                f'No reply to "{command}" came in {pace.patience // pace.turn} turns, so there is nothing to check.'
+                f'No reply to "{command}" came in {pace.patience_turns} turns, so there is nothing to check.'
             )
         limit = self.stage.now + pace.patience
         while not reply.prompted and self.session.open and self.stage.now < limit:

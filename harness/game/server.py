@@ -1,4 +1,4 @@
-"""One server with its scratch folder, database and clock: joins the packages that know nothing of each other."""
+"""One server with its scratch folder, database and clock. It joins packages that do not know each other."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence

@@ -12,6 +12,7 @@ from harness.game.settings import Settings
 from harness.profile import Profile, fill, load_profile
 from harness.seeding import Plan
 
+_NAME_VARIABLE = "MUD_HARNESS_NAME"
 _PASSWORD_VARIABLE = "MUD_HARNESS_PASSWORD"
 
 
@@ -23,6 +24,7 @@ class Setup:
         self.stepped = settings.stepped()
         self.plan = Plan(self.profile, project / "fixtures")
         self.password = os.environ.get(_PASSWORD_VARIABLE) or fill(self.profile.login.password, {})
+        self.name = os.environ.get(_NAME_VARIABLE)  # who "I" am where no step says
         self.secrets = Secrets()
         self.secrets.add(self.password)
         self.changed_settings: dict[str, str] = {}

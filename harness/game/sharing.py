@@ -47,7 +47,7 @@ class SharedServer:
 
     @staticmethod
     def _is_healthy(server: Server) -> bool:
-        """Also lets it see the last players leave, so that what it logs of them is not held against the next."""
+        """Also lets it see the last players leave, so that the next are not blamed for what it logs."""
         try:
             limit = server.clock.now + server.setup.pace().reply
             while server.up and server.clock.now < limit and not server.death():

@@ -1,6 +1,7 @@
 """Checks what a player sees."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from harness.errors import CouldNotTell, Failed
@@ -12,13 +13,18 @@ class Sought:
     """Text to look for, as typed, or a regular expression."""
 
     what: str | re.Pattern[str]
+    mask: Callable[
+        [str], str
+    ]  # The record of turns and the log holds no passwords, so it is searched masked.
 
     def __post_init__(self) -> None:
         if self.is_in(""):
             raise CouldNotTell(f"{self} is found in any text at all, so it checks nothing.")
 
     def is_in(self, text: str) -> bool:
-        return self.what in text if isinstance(self.what, str) else self.what.search(text) is not None
+        if isinstance(self.what, str):
+            return self.what in text or self.mask(self.what) in text
+        return self.what.search(text) is not None
 
     def around(self, text: str) -> str:
         """The part of `text` that ends a little after the first match."""
@@ -34,9 +40,7 @@ def expect_seen(seat: Seat, sought: Sought) -> None:
     seat.judge.count()
     before = seat.stage.now
     if not seat.run_until(lambda: sought.is_in(session.reply.text), pace.patience):
-        waited = (
-            f"within {pace.patience // pace.turn} turns" if session.open else "before the connection closed"
-        )
+        waited = f"within {pace.patience_turns} turns" if session.open else "before the connection closed"
         raise Failed(f"Did not see {sought} {_since(seat)} {waited}.{session.excerpt()}")
     seat.on_record = seat.on_record and seat.stage.now - before <= pace.jitter
 

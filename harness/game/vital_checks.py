@@ -116,8 +116,8 @@ def _value(seat: Seat, vitals: Mapping[str, Value], vital: str, turn: int) -> Va
     if vitals:
         raise CouldNotTell(f"The reading of turn {turn} has no {report.label(vital)}.{excerpt}")
     raise CouldNotTell(
-        f"Turn {turn} has no fresh reading, and an older one may be stale. If the server sends none by itself, "
-        f"set vitals.poll or vitals.only_on_change in the profile.{excerpt}"
+        f"Turn {turn} has no fresh reading, and an older one may be stale. If the server sends none by "
+        f"itself, set vitals.poll or vitals.only_on_change in the profile.{excerpt}"
     )
 
 

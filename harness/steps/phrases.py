@@ -51,7 +51,7 @@ class Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
         super().__init__(body, phrase, "step")
         self.entry = entry
         self._source, self._converters = grammar.parse(phrase)
-        # Compiling every phrase would cost more than a scenario, so a plain word rules most of them out first.
+        # Compiling every phrase would cost more than a scenario, so a plain word rules most out first.
         words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|rows|greyed", "", phrase.lower()))
         self._word = max(words, key=len, default="")
 

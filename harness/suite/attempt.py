@@ -176,8 +176,11 @@ class _FirstPlayer:
 
     def __getattr__(self, attribute: str) -> Any:
         if self._name is None:
-            seeded = self._game._setup.plan.characters
-            self._name = next(reversed(seeded), "the player")
+            setup = self._game._setup
+            self._name = next(reversed(setup.plan.characters), setup.name)
+            if self._name is None and attribute != "connect":
+                raise CouldNotTell('Nobody has logged on. Add the step: I log on as "NAME"')
+            self._name = self._name or "somebody"
         return getattr(self._game.player(self._name), attribute)
 
 

@@ -3,9 +3,7 @@
 from harness import limits
 from harness.errors import CouldNotTell
 
-# Each costs far more time and memory than the two or three bytes that it may take on the wire.
-SIGNALS_PER_TURN = 100_000
-_SIGNALS_PER_FRAME = 50  # Rendering the screen costs more still.
+_SIGNALS_PER_FRAME = 50  # Rendering the screen costs far more than a prompt does.
 
 
 def too_long(what: str, limit: int) -> CouldNotTell:
@@ -37,8 +35,8 @@ class Budget:
 
     def spend_signal(self, count: int = 1) -> None:
         self._signals += count
-        if self._signals > SIGNALS_PER_TURN:
+        if self._signals > limits.SIGNALS_PER_TURN:
             raise CouldNotTell(
-                f"The server sent more than {SIGNALS_PER_TURN:,} prompts and telnet commands in one turn, "
-                "which is the limit. Look in its log for a loop."
+                f"The server sent more than {limits.SIGNALS_PER_TURN:,} prompts and telnet commands in one "
+                "turn, which is the limit. Look in its log for a loop."
             )

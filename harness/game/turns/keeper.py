@@ -84,7 +84,7 @@ class TurnKeeper(ABC):
             self._close()
 
     def overtake(self) -> None:
-        """The current turn ended while a command meant for it was held back, so its reading proves nothing."""
+        """The last turn ended while a command meant for it was held back, so its reading proves nothing."""
         self.visit.turns[-2].vitals = {}
 
     def _awaits_reply(self, now: int) -> bool:

@@ -31,8 +31,8 @@ class TimedTurns(TurnKeeper):
         earlier, began = self._sample, self._ends_at - self._pace.turn
         if sample.at > self._ends_at + self._delay + self._pace.turn // 2:
             raise CouldNotTell(
-                f"The harness fell behind the real clock on turn {self.current.number}, and cannot place what "
-                "came since. Use the stepped clock, longer rounds or a turn.marker."
+                f"The harness fell behind the real clock on turn {self.current.number}, and cannot place "
+                "what came since. Use the stepped clock, longer rounds or a turn.marker."
             )
         began_with_a_round = earlier and not earlier.reply and earlier.at - began <= 2 * self._pace.slack
         if earlier and began_with_a_round and self._pace.whole_rounds(sample.at - earlier.at):

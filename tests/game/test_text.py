@@ -1,0 +1,61 @@
+import pytest
+
+from harness.errors import CouldNotTell, Failed
+
+
+def test_text_from_before_the_last_command_is_not_seen(in_toy):
+    player = in_toy()
+    player.type("hurt")
+    player.expect_text("Ouch.")
+    player.type("look")
+    with pytest.raises(Failed, match=r'Did not see "Ouch\." after typing "look" within 3 turns'):
+        player.expect_text("Ouch.")
+
+
+def test_a_slow_reply_is_not_taken_for_the_next_commands(in_toy):
+    player = in_toy("--latency", "0.1", "--echo")
+    player.type("hurt")
+    player.type("look")
+    player.expect_no_text("Ouch.")
+
+
+@pytest.mark.parametrize("flags", [[], ["--echo"]])
+@pytest.mark.parametrize(("command", "reply"), [("ponder", "An idea!"), ("bandage", "You feel better.")])
+def test_the_negative_waits_for_the_reply(in_toy, flags, command, reply):
+    player = in_toy(*flags)
+    player.type(command)
+    with pytest.raises(Failed, match="and expected not to"):
+        player.expect_no_text(reply)
+
+
+def test_the_negative_does_not_pass_on_silence(in_toy):
+    player = in_toy("--rounds-send", "nothing")
+    player.type("ignore")
+    with pytest.raises(CouldNotTell, match='No reply to "ignore"'):
+        player.expect_no_text("anything")
+
+
+def test_the_negative_does_not_pass_on_a_closed_connection(in_toy):
+    player = in_toy()
+    player.type("quit")
+    with pytest.raises(Failed, match="was closed"):
+        player.expect_no_text("anything")
+
+
+def test_the_echo_of_a_command_is_not_seen(in_toy):
+    player = in_toy("--echo")
+    player.type("say hello")
+    with pytest.raises(Failed, match="Did not see"):
+        player.expect_text("hello")
+
+
+def test_empty_text_checks_nothing_and_is_refused(in_toy):
+    with pytest.raises(CouldNotTell, match="checks nothing"):
+        in_toy().expect_text("")
+
+
+def test_a_crash_fails_with_its_status_and_last_lines(in_toy):
+    player = in_toy()
+    player.wait(2)
+    with pytest.raises(Failed, match=r"(?s)The server exited with status 3 on turn 3\..*out of cheese"):
+        player.type("crash")

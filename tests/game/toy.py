@@ -1,0 +1,144 @@
+"""A game whose habits are chosen by flags. HP starts at 10 and rises by 1 each round."""
+
+import argparse
+import heapq
+import itertools
+import os
+import select
+import socket
+import time
+
+parser = argparse.ArgumentParser()
+parser.add_argument("--port", type=int)
+parser.add_argument("--round", type=float, default=5)
+parser.add_argument("--first-round", type=float, help="after entering; a whole round by default")
+parser.add_argument("--drift", type=float, default=0, help="added to every round")
+parser.add_argument("--latency", type=float, default=0, help="of every reply in the game")
+parser.add_argument("--rounds-send", choices=["prompt", "nothing", "tick", "changes"], default="prompt")
+parser.add_argument("--prompt", default="HP: {hp}/30> ")
+parser.add_argument("--regen-every", type=int, default=1)
+parser.add_argument("--echo", action="store_true")
+parser.add_argument("--motd", action="store_true")
+parser.add_argument("--idle-limit", type=float)
+options = parser.parse_args()
+
+timers, order = [], itertools.count()
+
+
+def at(when, action, *arguments):
+    heapq.heappush(timers, (when, next(order), action, arguments))
+
+
+class Client:
+    def __init__(self, connection):
+        self.connection, self.typed = connection, b""
+        self.hp, self.rounds, self.queue = 10, 0, []
+        self.on_line = self.on_name
+        self.say("Name: ")
+
+    def say(self, text):
+        if self.connection.fileno() >= 0:
+            self.connection.sendall(text.encode())
+
+    def prompt(self, text=""):
+        self.say(text + options.prompt.format(hp=self.hp))
+
+    def on_name(self, line):
+        self.on_line = self.on_password
+        self.say("Password: ")
+
+    def on_password(self, line):
+        print(f"password {line}", flush=True)
+        if line == "wrong":
+            self.say("No such luck.\r\nName: ")
+        elif options.motd:
+            self.on_line = self.on_motd
+            self.say("[Press return] ")
+        else:
+            self.on_motd("")
+
+    def on_motd(self, line):
+        self.on_line = self.on_menu
+        self.say("Command: ")
+
+    def on_menu(self, line):
+        self.on_line = self.on_command
+        self.heard_at = time.monotonic()
+        self.prompt()
+        first = time.monotonic() + (options.first_round or options.round + options.drift)
+        at(first, self.on_round, first)
+
+    def on_round(self, due):
+        at(due + options.round + options.drift, self.on_round, due + options.round + options.drift)
+        if options.idle_limit and due - self.heard_at > options.idle_limit:
+            self.close()
+        self.rounds += 1
+        healed = self.rounds % options.regen_every == 0
+        self.hp += healed
+        if self.queue:
+            self.hp += 5
+            self.say(self.queue.pop())
+        if options.rounds_send == "tick":
+            self.say("\r\n--- tick ---\r\n")
+        if options.rounds_send in ("prompt", "tick") or (options.rounds_send == "changes" and healed):
+            self.prompt("\r\n")
+
+    def on_command(self, line):
+        self.heard_at = time.monotonic()
+        if options.echo:
+            self.say(line + "\r\n")
+        if options.latency:
+            at(time.monotonic() + options.latency, self.obey, line)
+        else:
+            self.obey(line)
+
+    def obey(self, line):
+        if line == "hurt":
+            self.hp -= 3
+            self.prompt("Ouch.\r\n")
+        elif line == "secretly hurt":
+            self.hp -= 3
+            self.say("Ouch.\r\n")
+        elif line == "bandage":
+            self.queue.append("You feel better.\r\n")
+        elif line == "ponder":
+            at(time.monotonic() + options.round / 4, self.prompt, "An idea!\r\n")
+        elif line == "stammer":
+            self.say("HP: 1")
+            at(time.monotonic() + 0.01, self.say, "6/30> ")
+        elif line == "crash":
+            print("out of cheese", flush=True)
+            os._exit(3)
+        elif line == "quit":
+            self.close()
+        elif line != "ignore":
+            self.prompt("Nothing happens.\r\n")
+
+    def close(self):
+        clients.pop(self.connection, None)
+        self.connection.close()
+
+    def read(self):
+        data = self.connection.recv(4096)
+        if not data:
+            self.close()
+        *lines, self.typed = (self.typed + data).split(b"\r\n")
+        for line in lines:
+            self.on_line(line.decode())
+
+
+listener = socket.create_server(("127.0.0.1", options.port))
+clients = {}
+print("Listening on", options.port, flush=True)
+while True:
+    timeout = max(0, timers[0][0] - time.monotonic()) if timers else None
+    for ready in select.select([listener, *clients], [], [], timeout)[0]:
+        if ready is listener:
+            connection, _ = listener.accept()
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            clients[connection] = Client(connection)
+        else:
+            clients[ready].read()
+    while timers and timers[0][0] <= time.monotonic() + 1e-7:
+        _, _, action, arguments = heapq.heappop(timers)
+        action(*arguments)
