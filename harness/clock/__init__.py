@@ -1,0 +1,9 @@
+"""Game time: stepped by the harness through a preloaded library, or simply real."""
+
+from harness.clock.binaries import library_folder, stepping_problem
+from harness.clock.launch import Launch
+from harness.clock.protocols import Clock, Wire
+from harness.clock.real import RealClock
+from harness.clock.stepped import SteppedClock
+
+__all__ = ["Clock", "Launch", "RealClock", "SteppedClock", "Wire", "library_folder", "stepping_problem"]

@@ -1,0 +1,60 @@
+"""The sidecar's findings in words, each with its way out."""
+
+from harness.clock.sidecar import Busy, Idle
+from harness.errors import CouldNotTell, Failed
+
+REACH_PROBLEMS = {
+    "static": ("is statically linked, so it loads no library", "Link it dynamically against glibc"),
+    "musl": ("uses musl, and the clock's library needs glibc", "Run it on a glibc system such as Debian"),
+    "32-bit": ("is a 32-bit program", "Build it for 64 bits"),
+    "setuid": ("is set-user-ID or set-group-ID, so LD_PRELOAD is ignored", "Clear that bit on a test copy"),
+    "environment": (
+        "was started without the clock's environment",
+        "Make its launcher pass on LD_PRELOAD and MUD_HARNESS_CLOCK (env -i, sudo and su drop them)",
+    ),
+    "raw-calls": (
+        "makes its own system calls, as Go programs do, and so bypasses the clock's library",
+        "Shorten its rounds through its own settings",
+    ),
+    "not-loaded": (
+        "did not load the clock's library, or could not open the clock's state file",
+        "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has glibc 2.28 or later",
+    ),
+}
+
+LASTING_PROBLEMS = {
+    "overflow": "The server has more than the stepped clock can follow: 1,024 processes, 1,024 outgoing "
+    "connections or 4,096 timers and timed waits at once. Make its pools smaller, or use clock=real.",
+    "signal-refused": "The stepped clock may not signal the server, which runs as another user. "
+    "Run it as the user that starts it, or use clock=real.",
+}
+
+
+def out_of_reach(kind: str, process: str) -> CouldNotTell:
+    reason, way_out = REACH_PROBLEMS[kind]
+    joint = "and" if kind == "raw-calls" else "or"
+    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, {joint} use clock=real.")
+
+
+def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell:
+    span = f"{seconds:g} s of real time"
+    if isinstance(report, Idle):
+        if report.next_due <= report.now:
+            return Failed(f"The server spins: for {span} it kept setting timers that were due at once.")
+        return CouldNotTell(
+            f"For {span} the bytes that the players sent and read did not match those on the server's game "
+            "port. Check that the profile connects to the port that the server itself listens on."
+        )
+    if report.kind == "absent":
+        return out_of_reach("not-loaded", "the server")
+    if report.kind == "awaiting":
+        service = f"the service on port {report.port}" if report.port else "an outside service"
+        return CouldNotTell(
+            f"Game time stood still for {span} while {report.process} waited for a reply from {service}. "
+            "Check that the database is up and not held by a lock."
+        )
+    if report.kind == "stuck":
+        return Failed(
+            f"The server is stuck: {report.process} was stopped or blocked in the kernel for {span}."
+        )
+    return Failed(f"The server spins: {report.process} ran for {span} without waiting for anything.")

@@ -1,0 +1,70 @@
+"""The state file and the environment that put a server under the clock."""
+
+import os
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from harness.errors import CouldNotTell
+
+# These three follow `struct settings` and `struct state` in native/state.h.
+MAX_AWAITED_PORTS = 16
+SETTINGS = struct.Struct(f"<qqQq{MAX_AWAITED_PORTS}q")
+STATE_SIZE = 512 * 1024
+
+FIRST_DATE = datetime(2030, 1, 1, tzinfo=UTC)
+SECONDS_IN_YEAR = 365 * 86400
+# It shares no factor with the year's length, so seeds take every second of the year before one repeats.
+SECONDS_BETWEEN_SEEDS = 3_301_043
+
+
+@dataclass(frozen=True)
+class Launch:
+    env: dict[str, str]
+    """For every process of the server."""
+    sidecar: list[str]
+    """A command to run beside them, in the same pid and network namespaces, without `env`."""
+
+
+def start_date(seed: int) -> datetime:
+    return FIRST_DATE + timedelta(seconds=seed * SECONDS_BETWEEN_SEEDS % SECONDS_IN_YEAR)
+
+
+def write_state(
+    folder: Path, *, seed: int, launch: int, now: int, game_port: int, awaited_ports: Sequence[int]
+) -> Path:
+    """Each launch gets a new file, which stragglers of the last cannot touch, and a new random stream."""
+    if len(awaited_ports) > MAX_AWAITED_PORTS:
+        raise CouldNotTell(f"The stepped clock can wait for at most {MAX_AWAITED_PORTS} outside services.")
+    ports = [*awaited_ports, *[0] * (MAX_AWAITED_PORTS - len(awaited_ports))]
+    date = int(start_date(seed).timestamp()) * 10**9
+    random_key = (seed * 0xD1342543DE82EF95 + launch * 0x2545F4914F6CDD1D) % 2**64
+    path = folder / f"state-{os.urandom(8).hex()}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        # Written in full: a hole in a mapped file would kill the server with SIGBUS once the disk is full.
+        path.write_bytes(SETTINGS.pack(now, date, random_key, game_port, *ports).ljust(STATE_SIZE, b"\0"))
+        # In a container the server may be another user.
+        folder.chmod(0o777)
+        path.chmod(0o666)
+    except OSError as error:
+        raise CouldNotTell(f"Could not write the clock's state in {folder}: {error.strerror}.") from None
+    return path
+
+
+def server_environment(*, library: str, state: str, seed: int) -> dict[str, str]:
+    env = {
+        "LD_PRELOAD": library,
+        "MUD_HARNESS_CLOCK": state,
+        "PYTHONHASHSEED": str(seed % 2**32),
+        "PYTHONUNBUFFERED": "1",
+        # Work handed to io_uring goes on while every thread sleeps.
+        "UV_USE_IO_URING": "0",
+    }
+    if " " in library:
+        # LD_PRELOAD splits at spaces, and the search path does not.
+        folder, _, env["LD_PRELOAD"] = library.rpartition("/")
+        env["LD_LIBRARY_PATH"] = ":".join(filter(None, [folder, os.environ.get("LD_LIBRARY_PATH")]))
+    return env

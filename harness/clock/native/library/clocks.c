@@ -1,0 +1,110 @@
+/* Clock reads, and the arithmetic between a server's clocks and game time. */
+#include <sys/timeb.h>
+
+#include "library.h"
+
+#define MONOTONIC_START (1024 * SECOND)
+#define FURTHEST (4000000000LL * SECOND) /* leaves room to add two times */
+
+/* A thread that spins until the clock moves would spin for ever. After very many reads at one instant its
+ * process sees time creep, gently at first. That depends on the count alone, and game time stays put. */
+enum { READS_BEFORE_CREEP = 50000, READS_BEFORE_FAST_CREEP = 140000, SLOW_CREEP = 10, FAST_CREEP = 1000 };
+static _Atomic nanos crept_to;
+static PER_THREAD nanos spin_instant;
+static PER_THREAD long spin_reads;
+
+static nanos seen_now(void) {
+    nanos now = state->settings.now, crept = crept_to;
+    return crept > now ? crept : now;
+}
+
+void end_spin(void) { spin_reads = 0; }
+
+static nanos read_game_time(void) {
+    if (spin_instant != state->settings.now) {
+        spin_instant = state->settings.now;
+        end_spin();
+    }
+    if (++spin_reads > READS_BEFORE_CREEP) {
+        nanos step = spin_reads > READS_BEFORE_FAST_CREEP ? FAST_CREEP : SLOW_CREEP;
+        nanos crept = crept_to;
+        atomic_compare_exchange_strong(&crept_to, &crept, seen_now() + step);
+    }
+    return seen_now();
+}
+
+static bool is_calendar(clockid_t clock) {
+    return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_REALTIME_ALARM ||
+           clock == CLOCK_TAI;
+}
+
+bool is_game_clock(clockid_t clock) {
+    return is_calendar(clock) || clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW ||
+           clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME || clock == CLOCK_BOOTTIME_ALARM;
+}
+
+static nanos start_of(clockid_t clock) { return is_calendar(clock) ? state->settings.start_date : MONOTONIC_START; }
+
+static nanos read_clock(clockid_t clock) { return start_of(clock) + read_game_time(); }
+
+bool is_valid(const struct timespec *time) {
+    return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < SECOND;
+}
+
+nanos from_timespec(const struct timespec *time) {
+    return time->tv_sec >= FURTHEST / SECOND ? FURTHEST : time->tv_sec * SECOND + time->tv_nsec;
+}
+
+nanos from_timeval(const struct timeval *time) {
+    if (time->tv_sec >= FURTHEST / SECOND || time->tv_usec >= FURTHEST / SECOND * 1000) return FURTHEST;
+    return time->tv_sec * SECOND + time->tv_usec * MICROSECOND;
+}
+
+struct timeval to_timeval(nanos time) { return (struct timeval){time / SECOND, time % SECOND / MICROSECOND}; }
+
+nanos due_after(nanos duration) {
+    nanos now = state->settings.now, seen = seen_now();
+    /* A round duration is a period: a little creep from a busy turn must not delay the next one. */
+    bool keeps_the_beat = duration % MILLISECOND == 0 && seen - now < MILLISECOND;
+    return (keeps_the_beat ? now : seen) + duration;
+}
+
+nanos due_at(clockid_t clock, const struct timespec *time) { return from_timespec(time) - start_of(clock); }
+
+nanos time_until(nanos due) {
+    nanos seen = seen_now();
+    return due > seen ? due - seen : 0;
+}
+
+EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
+    if (!stepping() || !is_game_clock(clock)) return REAL(clock_gettime)(clock, time);
+    *time = to_timespec(read_clock(clock));
+    return 0;
+}
+
+/* Under another name, because the header forbids the null time that callers do pass. */
+EXPORT int game_gettimeofday(struct timeval *time, void *zone) __asm__("gettimeofday");
+EXPORT int game_gettimeofday(struct timeval *time, void *zone) {
+    if (!stepping()) return REAL(gettimeofday)(time, zone);
+    if (time) *time = to_timeval(read_clock(CLOCK_REALTIME));
+    if (zone) *(struct timezone *)zone = (struct timezone){0, 0};
+    return 0;
+}
+
+EXPORT time_t time(time_t *result) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (result) *result = now.tv_sec;
+    return now.tv_sec;
+}
+
+EXPORT int timespec_get(struct timespec *time, int base) {
+    return base == TIME_UTC && clock_gettime(CLOCK_REALTIME, time) == 0 ? base : 0;
+}
+
+EXPORT int ftime(struct timeb *time) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    *time = (struct timeb){.time = now.tv_sec, .millitm = (unsigned short)(now.tv_nsec / MILLISECOND)};
+    return 0;
+}

@@ -1,0 +1,100 @@
+/* Timed waits on locks, condition variables, semaphores and threads. */
+#include <pthread.h>
+#include <semaphore.h>
+#include <threads.h>
+
+#include "library.h"
+
+static const struct timespec long_ago = {0, 0};
+
+/* Evaluates `call`, which gives an error number, with `deadline` changed from game time to a real one. */
+#define WITH_GAME_DEADLINE(clock, deadline, call)                           \
+    ({                                                                      \
+        int error_;                                                         \
+        if (!stepping() || !is_valid(deadline) || !is_game_clock(clock)) {  \
+            error_ = (call);                                                \
+        } else if (!time_until(due_at(clock, deadline))) {                  \
+            deadline = &long_ago;                                           \
+            error_ = (call);                                                \
+        } else {                                                            \
+            struct wait wait_ = begin_wait(due_at(clock, deadline));        \
+            deadline = real_deadline(&wait_);                               \
+            do error_ = (call);                                             \
+            while (wait_resumes(&wait_, error_ == EINTR));                  \
+            if (end_wait(&wait_, error_ == EINTR)) error_ = ETIMEDOUT;      \
+        }                                                                   \
+        error_;                                                             \
+    })
+
+/* A condition variable keeps its clock private, but our two clocks are decades apart. */
+static clockid_t clock_meant_by(const struct timespec *deadline) {
+    const time_t year = 365 * 86400;
+    bool is_date = stepping() && deadline->tv_sec > state->settings.start_date / SECOND - year;
+    return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+}
+
+EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex, const struct timespec *deadline) {
+    clockid_t clock = clock_meant_by(deadline);
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_cond_timedwait)(cond, mutex, deadline));
+}
+
+EXPORT int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex, clockid_t clock,
+                                  const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_cond_clockwait)(cond, mutex, clock, deadline));
+}
+
+EXPORT int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_mutex_timedlock)(mutex, deadline));
+}
+
+EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_mutex_clocklock)(mutex, clock, deadline));
+}
+
+EXPORT int pthread_rwlock_timedrdlock(pthread_rwlock_t *lock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_rwlock_timedrdlock)(lock, deadline));
+}
+
+EXPORT int pthread_rwlock_timedwrlock(pthread_rwlock_t *lock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_rwlock_timedwrlock)(lock, deadline));
+}
+
+EXPORT int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockrdlock)(lock, clock, deadline));
+}
+
+EXPORT int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockwrlock)(lock, clock, deadline));
+}
+
+EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_timedjoin_np)(thread, result, deadline));
+}
+
+EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_clockjoin_np)(thread, result, clock, deadline));
+}
+
+EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+    int error = WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
+    return error ? fail_with(error) : 0;
+}
+
+EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
+    int error = WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
+    return error ? fail_with(error) : 0;
+}
+
+static int thread_status(int error) {
+    if (!error) return thrd_success;
+    return error == ETIMEDOUT ? thrd_timedout : thrd_error;
+}
+
+/* C11's types are POSIX's under other names. */
+EXPORT int cnd_timedwait(cnd_t *cond, mtx_t *mutex, const struct timespec *deadline) {
+    return thread_status(pthread_cond_timedwait((pthread_cond_t *)cond, (pthread_mutex_t *)mutex, deadline));
+}
+
+EXPORT int mtx_timedlock(mtx_t *mutex, const struct timespec *deadline) {
+    return thread_status(pthread_mutex_timedlock((pthread_mutex_t *)mutex, deadline));
+}

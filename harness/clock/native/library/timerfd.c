@@ -1,0 +1,82 @@
+/* A timerfd is a named pipe into which the sidecar writes the count of expiries.
+ * Like the real thing it can be polled, duplicated and inherited, and it needs no thread. */
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "library.h"
+
+enum { PIPE_PATH_SIZE = PATH_MAX + 32 };
+
+static void name_pipe(const struct timer *timer, char *path) {
+    snprintf(path, PIPE_PATH_SIZE, TIMER_PIPE_FORMAT, state_path, (int)(timer - state->timers));
+}
+
+static bool is_closed_everywhere(const struct timer *timer) {
+    char path[PIPE_PATH_SIZE];
+    name_pipe(timer, path);
+    int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return errno == ENXIO;
+    close(fd);
+    return false;
+}
+
+static void release_closed_timers(void) {
+    for (int i = 0; i < state->timers_used; i++) {
+        struct timer *timer = &state->timers[i];
+        uint64_t inode = timer->pipe_inode;
+        if (timer->kind == TIMER_PIPE && inode && is_closed_everywhere(timer) &&
+            atomic_compare_exchange_strong(&timer->pipe_inode, &inode, 0))
+            release_timer(timer);
+    }
+}
+
+static struct timer *timer_behind(int fd) {
+    uint64_t inode = stepping() ? inode_of(fd) : 0;
+    for (int i = 0; inode && i < state->timers_used; i++)
+        if (state->timers[i].kind == TIMER_PIPE && state->timers[i].pipe_inode == inode) return &state->timers[i];
+    return NULL;
+}
+
+EXPORT int timerfd_create(int clock, int flags) {
+    if (!stepping() || !is_game_clock(clock)) return REAL(timerfd_create)(clock, flags);
+    release_closed_timers();
+    struct timer *timer = claim_timer(TIMER_PIPE);
+    if (!timer) return fail_with(ENOMEM);
+    char path[PIPE_PATH_SIZE];
+    name_pipe(timer, path);
+    if (kernel_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFIFO, 0, 0, 0) == 0) chmod(path, 0666);
+    int fd = open(path, O_RDWR | (flags & (TFD_NONBLOCK | TFD_CLOEXEC)));
+    if (fd < 0) {
+        release_timer(timer);
+        return -1;
+    }
+    timer->clock = clock;
+    timer->pipe_inode = inode_of(fd);
+    return fd;
+}
+
+static void discard_expiries(int fd) {
+    int flags = (int)kernel_call(SYS_fcntl, fd, F_GETFL, 0, 0, 0, 0);
+    uint64_t count;
+    kernel_call(SYS_fcntl, fd, F_SETFL, flags | O_NONBLOCK, 0, 0, 0);
+    kernel_call(SYS_read, fd, (long)&count, sizeof count, 0, 0, 0);
+    kernel_call(SYS_fcntl, fd, F_SETFL, flags, 0, 0, 0);
+}
+
+EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct itimerspec *old) {
+    struct timer *timer = timer_behind(fd);
+    if (!timer) return REAL(timerfd_settime)(fd, flags, value, old);
+    discard_expiries(fd);
+    return set_timer(timer, flags & TFD_TIMER_ABSTIME, value, old);
+}
+
+EXPORT int timerfd_gettime(int fd, struct itimerspec *value) {
+    struct timer *timer = timer_behind(fd);
+    if (!timer) return REAL(timerfd_gettime)(fd, value);
+    *value = read_timer(timer);
+    return 0;
+}

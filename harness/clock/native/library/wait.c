@@ -1,0 +1,80 @@
+/* Timed waits: the thread registers a timer and blocks for real, until the sidecar signals it. */
+#include <linux/futex.h>
+#include <pthread.h>
+
+#include "library.h"
+
+#define FAR_FUTURE_SECONDS (1LL << 33)
+
+static PER_THREAD volatile sig_atomic_t woken;
+static PER_THREAD volatile nanos current_due;
+static PER_THREAD struct timespec deadline;
+
+/* Lock and condition waits retry after a signal, and read their deadline again: moving it ends them. */
+static void on_wake(int signal) {
+    (void)signal;
+    woken = true;
+    if (state->settings.now >= current_due) deadline.tv_sec = 0;
+}
+
+void install_wake_handler(void) {
+    struct sigaction action = {.sa_handler = on_wake, .sa_flags = SA_RESTART};
+    sigaction(WAKE_SIGNAL, &action, NULL);
+}
+
+/* Done for every wait, because daemons reset all handlers and worker threads block all signals. */
+static void accept_wake_signal(void) {
+    sigset_t wake;
+    sigemptyset(&wake);
+    sigaddset(&wake, WAKE_SIGNAL);
+    install_wake_handler();
+    pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
+}
+
+static void ring_bell(void) {
+    state->bell++;
+    if (state->bell_wanted && atomic_exchange(&state->bell_wanted, false))
+        kernel_call(SYS_futex, (long)&state->bell, FUTEX_WAKE, 1, 0, 0, 0);
+}
+
+struct wait begin_wait(nanos due) {
+    struct wait wait = {due, due == NEVER ? NULL : claim_timer(TIMER_WAIT)};
+    if (due != NEVER) {
+        current_due = due;
+        deadline.tv_sec = FAR_FUTURE_SECONDS;
+    }
+    if (wait.timer) {
+        accept_wake_signal();
+        wait.timer->tid = own_tid();
+        arm_timer(wait.timer, due, 0);
+    }
+    woken = false;
+    end_spin();
+    forget_pid_read();
+    ring_bell();
+    return wait;
+}
+
+const struct timespec *real_deadline(const struct wait *wait) { return wait->due == NEVER ? NULL : &deadline; }
+
+static bool is_due(const struct wait *wait) { return state->settings.now >= wait->due; }
+
+/* A wake that was meant for an earlier wait must not show as an interruption. */
+bool wait_resumes(const struct wait *wait, bool interrupted) {
+    if (!interrupted || !woken || is_due(wait)) return false;
+    woken = false;
+    return true;
+}
+
+bool end_wait(struct wait *wait, bool interrupted) {
+    /* A signal handler may have forked: the timer is then the parent's. */
+    if (wait->timer && wait->timer->tid == own_tid()) release_timer(wait->timer);
+    return interrupted && woken && is_due(wait);
+}
+
+const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy) {
+    if (!mask) return NULL;
+    *copy = *mask;
+    sigdelset(copy, WAKE_SIGNAL);
+    return copy;
+}

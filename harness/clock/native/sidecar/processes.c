@@ -1,0 +1,109 @@
+/* The processes of the server: those that loaded the library, and all their descendants. */
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "sidecar.h"
+
+struct watched {
+    int pid, thread_count;
+    struct thread *threads;
+};
+
+static struct watched **processes;
+static int process_count;
+static bool seen_any;
+
+int watched_pid(int index) { return index < process_count ? processes[index]->pid : 0; }
+
+bool server_was_seen(void) { return seen_any; }
+
+bool is_watched(int pid) {
+    for (int i = 0; i < process_count; i++)
+        if (processes[i]->pid == pid) return true;
+    return false;
+}
+
+void watch_process(int pid) {
+    if (is_watched(pid)) return;
+    processes = grow(processes, process_count, sizeof *processes);
+    struct watched *process = grow(NULL, 0, sizeof *process);
+    *process = (struct watched){.pid = pid};
+    processes[process_count++] = process;
+    seen_any = true;
+}
+
+static void forget_process(int index) {
+    struct watched *process = processes[index];
+    for (int i = 0; i < state->processes_used; i++)
+        if (state->processes[i].pid == process->pid) state->processes[i].pid = 0;
+    release_timers_of(process->pid);
+    processes[index] = processes[--process_count];
+    free(process->threads);
+    free(process);
+}
+
+static bool has_thread(const struct watched *process, int tid) {
+    for (int i = 0; i < process->thread_count; i++)
+        if (process->threads[i].tid == tid) return true;
+    return false;
+}
+
+static void add_new_threads(struct watched *process) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task", process->pid);
+    DIR *folder = opendir(path);
+    if (!folder) return;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        int tid = atoi(entry->d_name);
+        if (!tid || has_thread(process, tid)) continue;
+        process->threads = grow(process->threads, process->thread_count, sizeof *process->threads);
+        if (open_thread(&process->threads[process->thread_count], process->pid, tid)) process->thread_count++;
+    }
+    closedir(folder);
+}
+
+static enum activity look_at_process(struct watched *process, struct obstacle *obstacle) {
+    enum activity activity = ALL_STILL;
+    int listed = 0;
+    if (!process->thread_count) add_new_threads(process);
+    for (int i = 0; i < process->thread_count; i++) {
+        struct thread *thread = &process->threads[i];
+        enum thread_state found = look_at_thread(thread, process->pid, &listed);
+        if (found == THREAD_RUNNING || found == THREAD_STUCK) {
+            *obstacle = (struct obstacle){found == THREAD_RUNNING ? "running" : "stuck", process->pid, 0};
+            return SOME_AWAKE;
+        }
+        if (found != THREAD_ASLEEP) activity = SOME_HAVE_RUN;
+        if (found == THREAD_ENDED) {
+            close_thread(thread);
+            process->threads[i--] = process->threads[--process->thread_count];
+        }
+    }
+    if (process->thread_count && listed != process->thread_count) {
+        add_new_threads(process);
+        activity = SOME_HAVE_RUN;
+    }
+    return activity;
+}
+
+enum activity look_at_processes(struct obstacle *obstacle) {
+    enum activity activity = ALL_STILL;
+    for (int i = 0; i < state->processes_used; i++) {
+        int pid = state->processes[i].pid;
+        if (pid > 0) watch_process(pid);
+    }
+    for (int i = 0; i < process_count; i++) {
+        enum activity found = look_at_process(processes[i], obstacle);
+        if (found == SOME_AWAKE) return found;
+        if (found == SOME_HAVE_RUN) {
+            activity = found;
+            *obstacle = (struct obstacle){"running", processes[i]->pid, 0};
+        }
+        if (!processes[i]->thread_count) {
+            forget_process(i--);
+            activity = SOME_HAVE_RUN;
+        }
+    }
+    return activity;
+}

@@ -1,0 +1,105 @@
+/* Chooses the next timer and fires it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "sidecar.h"
+
+/* A wait that outlives this many wakes was abandoned, by a longjmp or a cancelled thread. */
+enum { MAX_WAKES = 3 };
+
+/* Ids are handed out in order but wrap around, so they are counted from a little before our own. */
+static long creation_order(int id) {
+    static long limit, origin;
+    if (!limit) {
+        char text[32];
+        int fd = open("/proc/sys/kernel/pid_max", O_RDONLY);
+        limit = read_text(fd, text, sizeof text) > 0 ? atol(text) : 1L << 22;
+        close(fd);
+        origin = getpid() - limit / 4;
+    }
+    return (id - origin + limit) % limit;
+}
+
+/* Threads race to start their waits, so ties go by which process and thread is older. */
+static bool comes_before(const struct timer *a, const struct timer *b) {
+    if (a->due != b->due) return a->due < b->due;
+    if (a->pid != b->pid) return creation_order(a->pid) < creation_order(b->pid);
+    if ((a->kind == TIMER_WAIT) != (b->kind == TIMER_WAIT)) return b->kind == TIMER_WAIT;
+    if (a->kind == TIMER_WAIT && a->tid != b->tid) return creation_order(a->tid) < creation_order(b->tid);
+    return a->ticket < b->ticket;
+}
+
+struct timer *earliest_timer(void) {
+    struct timer *earliest = NULL;
+    for (int i = 0; i < state->timers_used; i++) {
+        struct timer *timer = &state->timers[i];
+        if (timer->armed && (!earliest || comes_before(timer, earliest))) earliest = timer;
+    }
+    return earliest;
+}
+
+static void release(struct timer *timer) {
+    timer->armed = false;
+    timer->pid = timer->tid = 0;
+    timer->kind = TIMER_FREE;
+}
+
+/* A timerfd may live on in a child. */
+void release_timers_of(int pid) {
+    for (int i = 0; i < state->timers_used; i++) {
+        struct timer *timer = &state->timers[i];
+        if (timer->pid == pid && timer->kind != TIMER_FREE && timer->kind != TIMER_PIPE) release(timer);
+    }
+}
+
+static void wake_thread(struct timer *timer) {
+    if (++timer->wakes_sent > MAX_WAKES)
+        release(timer);
+    else if (syscall(SYS_tgkill, timer->pid, timer->tid, WAKE_SIGNAL) < 0 && errno == EPERM)
+        state->signal_refused = true;
+}
+
+static void send_signal(const struct timer *timer) {
+    siginfo_t info = {.si_signo = timer->signal, .si_code = SI_TIMER};
+    if (timer->kind == TIMER_POSIX) info.si_value.sival_ptr = timer->signal_value;
+    long result = timer->tid ? syscall(SYS_rt_tgsigqueueinfo, timer->pid, timer->tid, timer->signal, &info)
+                             : syscall(SYS_rt_sigqueueinfo, timer->pid, timer->signal, &info);
+    if (result < 0 && errno == EPERM) state->signal_refused = true;
+}
+
+/* False once the server has closed the timerfd. */
+static bool add_expiries(const struct timer *timer, uint64_t expiries) {
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, TIMER_PIPE_FORMAT, state_path, (int)(timer - state->timers));
+    int writer = open(path, O_WRONLY | O_NONBLOCK);
+    if (writer < 0) return false;
+    int reader = open(path, O_RDONLY | O_NONBLOCK);
+    uint64_t unread;
+    if (read(reader, &unread, sizeof unread) == sizeof unread) expiries += unread;
+    bool written = write(writer, &expiries, sizeof expiries) == sizeof expiries;
+    close(reader);
+    close(writer);
+    return written;
+}
+
+void fire_timer(struct timer *timer) {
+    if (timer->kind == TIMER_WAIT) {
+        wake_thread(timer);
+        return;
+    }
+    /* Rescheduled first, because the server may set it again as soon as it is told. */
+    nanos expiries = timer->interval ? 1 + (state->settings.now - timer->due) / timer->interval : 1;
+    timer->due += expiries * timer->interval;
+    timer->armed = timer->interval != 0;
+    if (timer->kind == TIMER_PIPE) {
+        if (!add_expiries(timer, (uint64_t)expiries)) timer->armed = false;
+    } else if (timer->signal) {
+        send_signal(timer);
+    }
+}

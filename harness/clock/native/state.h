@@ -1,0 +1,111 @@
+/* The state that the server's processes and the sidecar share, through one mapped file.
+ *
+ * There are no locks, since any process may be killed at any moment: an entry is claimed by
+ * compare-and-swap, and the sidecar trusts the tables only while every thread is asleep. */
+#pragma once
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+typedef int64_t nanos;
+#define MICROSECOND 1000LL
+#define MILLISECOND 1000000LL
+#define SECOND 1000000000LL
+#define NEVER INT64_MAX
+
+#define STATE_VARIABLE "MUD_HARNESS_CLOCK"
+#define TIMER_PIPE_FORMAT "%s.timer%d"
+/* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
+#define WAKE_SIGNAL 57
+#define CALLBACK_SIGNAL 56
+
+enum { MAX_AWAITED_PORTS = 16, MAX_LISTENERS = 256, MAX_PROCESSES = 1024, MAX_OUTGOING = 1024, MAX_TIMERS = 4096 };
+
+/* Written by harness/clock/launch.py before anything starts. */
+struct settings {
+    _Atomic nanos now;
+    nanos start_date;
+    uint64_t random_key;
+    int64_t game_port;
+    int64_t awaited_ports[MAX_AWAITED_PORTS];
+};
+
+struct process {
+    _Atomic int pid; /* 0: free; negative: a fork is under way */
+    _Atomic unsigned children;
+    uint64_t random_key;
+};
+
+enum timer_kind { TIMER_FREE, TIMER_WAIT, TIMER_ALARM, TIMER_POSIX, TIMER_PIPE };
+struct timer {
+    _Atomic int kind;
+    _Atomic bool armed;
+    int pid, tid; /* tid 0: the whole process */
+    int signal;   /* 0: none */
+    clockid_t clock;
+    int wakes_sent;
+    uint64_t ticket;
+    nanos due, interval;
+    void *signal_value;
+    _Atomic uint64_t pipe_inode;
+};
+
+struct listener {
+    int pid, port; /* port 0: a Unix socket */
+};
+
+struct endpoints {
+    int family;
+    uint16_t local_port, peer_port; /* network order */
+    uint32_t local[4], peer[4];
+};
+
+/* What the server last did on a connection that it opened. */
+enum link_phase { LINK_FREE, LINK_CLAIMED, LINK_FRESH, LINK_ASKED, LINK_PARTLY_ANSWERED, LINK_ANSWERED };
+struct link {
+    _Atomic int phase;
+    _Atomic int blocked_readers;
+    struct endpoints ends;
+    uint64_t inode;
+    uint64_t peer_name; /* the same for every connection to one service */
+    int pid, fd;
+    int peer_pid;       /* Unix sockets only */
+    bool awaited;       /* the profile declares this service */
+    bool has_answered, speaks_postgresql;
+    int messages_sent, end_mark_matched;
+    _Atomic uint64_t activity;
+};
+
+struct state {
+    struct settings settings;
+    _Atomic uint32_t bell;  /* a futex, rung by a thread about to sleep */
+    _Atomic bool bell_wanted;
+    _Atomic bool table_overflowed, signal_refused;
+    _Atomic int connects_under_way;
+    _Atomic uint64_t next_ticket;
+    _Atomic int listeners_used, processes_used, links_used, timers_used;
+    struct listener listeners[MAX_LISTENERS];
+    struct process processes[MAX_PROCESSES];
+    struct link links[MAX_OUTGOING];
+    struct timer timers[MAX_TIMERS];
+};
+_Static_assert(sizeof(struct state) <= 512 * 1024, "STATE_SIZE in launch.py must hold the state");
+
+extern struct state *state;
+
+static inline struct timespec to_timespec(nanos time) {
+    return (struct timespec){time / SECOND, time % SECOND};
+}
+
+/* Makes a table's `used` count cover `index`. */
+static inline void mark_used(_Atomic int *used, int index) {
+    int seen = *used;
+    while (seen <= index && !atomic_compare_exchange_weak(used, &seen, index + 1)) {
+    }
+}
+
+static inline bool claim(_Atomic int *field, int value) {
+    int vacant = 0;
+    return *field == 0 && atomic_compare_exchange_strong(field, &vacant, value);
+}

@@ -1,0 +1,196 @@
+"""A clock that moves only when asked, for an unmodified server.
+
+A preloaded library gives the server game time and turns its time-outs into timers. A sidecar process fires
+them one at a time, whenever the whole server is idle. This class drives the sidecar, and keeps time still
+until the players and the server have each received all that the other sent.
+
+It cannot help with a server that does not use glibc for its clock and its waits: see `check_reach`.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from harness.clock.binaries import LIBRARY, SIDECAR, library_folder
+from harness.clock.diagnosis import LASTING_PROBLEMS, out_of_reach, watchdog_error
+from harness.clock.launch import Launch, server_environment, start_date, write_state
+from harness.clock.ledger import Ledger
+from harness.clock.protocols import Wire
+from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Idle, Sidecar, greet, parse_report
+from harness.clock.wires import drain, heard, wait_for_bytes
+from harness.errors import CouldNotTell
+
+LATEST_TIME = 2**61  # 73 years, well inside the native code's 64 bits
+TRANSIT_PAUSE_SECONDS = 0.001
+
+
+class SteppedClock:
+    stepped = True
+
+    def __init__(self, *, seed: int, workdir: Path, watchdog_seconds: float) -> None:
+        self.watchdog_seconds = watchdog_seconds
+        self.on_wait: Callable[[], None] = lambda: None
+        self._seed = seed
+        self._folder = workdir.absolute() / ".clock"
+        self._now = 0
+        self._launches = 0
+        self._state_name = ""
+        self._sidecar: Sidecar | None = None
+        self._ledger = Ledger()
+        self._report: Idle | Busy | None = None
+        self._has_settled = False
+        self._found_no_timer = False
+        self._last_check = 0.0
+
+    @property
+    def now(self) -> int:
+        return self._now
+
+    def date(self) -> datetime:
+        return start_date(self._seed) + timedelta(microseconds=self._now // 1000)
+
+    def launch(
+        self,
+        *,
+        path: Callable[[Path], str],
+        host: str,
+        port: int,
+        game_port: int,
+        awaited_ports: Sequence[int],
+    ) -> Launch:
+        """Prepares one start of the server. `path` gives a path as the server sees it."""
+        self.close()
+        self._launches += 1
+        state = write_state(
+            self._folder,
+            seed=self._seed,
+            launch=self._launches,
+            now=self._now,
+            game_port=game_port,
+            awaited_ports=awaited_ports,
+        )
+        self._state_name = state.name
+        env = server_environment(library=path(library_folder() / LIBRARY), state=path(state), seed=self._seed)
+        return Launch(env, [path(library_folder() / SIDECAR), path(state), host, str(port)])
+
+    def connect(self, host: str, port: int) -> None:
+        self._last_check = time.monotonic()
+        self._sidecar = greet(
+            host, port, self._state_name, seconds=self.watchdog_seconds, on_wait=self._check
+        )
+
+    def check_reach(self) -> None:
+        if not self._has_settled:
+            self.settle([])
+        word, _, finding = self._ask("reach").partition(" ")
+        if word != "reached":
+            raise out_of_reach(*finding.split(" ", 1))
+
+    def settle(self, wires: Sequence[Wire]) -> None:
+        self._ledger.open_wires(wires)
+        self._look()
+        self._finish_instant(wires)
+
+    def advance(self, until: int, wires: Sequence[Wire], *, stop_at_any_wake: bool = False) -> None:
+        if until > LATEST_TIME:
+            raise CouldNotTell("The stepped clock cannot go past 73 years of game time.")
+        before = heard(wires)
+        if not self._has_settled:
+            self.settle(wires)
+            # The caller must get to see the ready line before time moves, however slow the start was.
+            if stop_at_any_wake:
+                return
+            self._require_server(wires)
+        self._finish_instant(wires)
+        while heard(wires) == before:
+            fired = self._request(f"run {until} {int(stop_at_any_wake)}").fired
+            fired |= self._finish_instant(wires)
+            if stop_at_any_wake and (fired or self._now >= until):
+                self._pace(fired)
+                return
+            if self._now >= until:
+                return
+
+    def close(self) -> None:
+        if self._sidecar is not None:
+            self._sidecar.close()
+        self._sidecar = None
+        self._ledger = Ledger()
+        self._report = None
+        self._has_settled = False
+
+    def _finish_instant(self, wires: Sequence[Wire]) -> bool:
+        """Waits until nothing is running, in flight or due. Says whether that fired a timer."""
+        started = time.monotonic()
+        fired = False
+        looks = 0
+        while True:
+            open_wires = self._ledger.open_wires(wires)
+            report = self._report or self._look()
+            if isinstance(report, Idle) and self._is_balanced(report, open_wires):
+                if report.next_due > self._now:
+                    self._has_settled = True
+                    return fired
+                fired |= self._request(f"run {self._now} 0").fired
+            elif isinstance(report, Busy):
+                if report.kind == "absent":
+                    return fired
+                drain(open_wires)
+                self._look()
+            else:
+                looks += 1
+                if looks > 3:
+                    wait_for_bytes(open_wires, TRANSIT_PAUSE_SECONDS)
+                self._look()
+            if time.monotonic() - started > self.watchdog_seconds:
+                self.on_wait()
+                raise watchdog_error(report, self.watchdog_seconds)
+
+    def _is_balanced(self, report: Idle, wires: Sequence[Wire]) -> bool:
+        if self._ledger.balances(report.ends):
+            return True
+        drain(wires)
+        return self._ledger.balances(report.ends)
+
+    def _require_server(self, wires: Sequence[Wire]) -> None:
+        started = time.monotonic()
+        while isinstance(self._report, Busy):
+            if time.monotonic() - started > self.watchdog_seconds:
+                raise watchdog_error(self._report, self.watchdog_seconds)
+            self.settle(wires)
+
+    def _pace(self, fired: bool) -> None:
+        """A caller that polls a server with no timers is waiting on something real, and must not spin."""
+        if self._found_no_timer and not fired:
+            time.sleep(TRANSIT_PAUSE_SECONDS)
+        self._found_no_timer = not fired
+
+    def _look(self) -> Idle | Busy:
+        ends = self._report.ends if isinstance(self._report, Idle) else []
+        return self._request(f"look {int(self._ledger.lacks_ends(ends))}")
+
+    def _request(self, request: str) -> Idle | Busy:
+        self._report = None
+        self._report = report = parse_report(self._ask(request))
+        self._now = report.now
+        if isinstance(report, Busy) and report.kind in LASTING_PROBLEMS:
+            raise CouldNotTell(LASTING_PROBLEMS[report.kind])
+        self._check()
+        return report
+
+    def _ask(self, request: str) -> str:
+        if self._sidecar is None:
+            raise CouldNotTell("The stepped clock is not connected to a server. Start the server first.")
+        try:
+            return self._sidecar.ask(request)
+        except OSError as error:
+            self.on_wait()  # the server's death, if it died too, is the better explanation
+            raise CouldNotTell(
+                f"The clock lost its sidecar ({error.strerror or error}). Was it, or its container, killed?"
+            ) from None
+
+    def _check(self) -> None:
+        if time.monotonic() - self._last_check >= PATIENCE_SECONDS:
+            self._last_check = time.monotonic()
+            self.on_wait()
