@@ -1,0 +1,1 @@
+CONNECTION_SCREEN = "Sickbay is open. Type: connect <username> <password>"

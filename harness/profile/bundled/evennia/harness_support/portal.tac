@@ -1,0 +1,1 @@
+from evennia.server.portal.portal import application

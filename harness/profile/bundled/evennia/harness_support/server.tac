@@ -1,0 +1,7 @@
+import time
+
+from evennia.server.server import application
+
+# Stepped time moves only once the portal is idle too, so after this it is listening. A refused first
+# call would be retried after a random delay, and so change the game's dice from one run to the next.
+time.sleep(0.1)
