@@ -1,0 +1,50 @@
+"""The flags that say where scenarios run, and the progress bar."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+
+def add_execution(parser: argparse.ArgumentParser) -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "-j",
+        "--jobs",
+        type=_job_count,
+        default=1,
+        metavar="N",
+        help="run N scenarios at a time, or with `auto` one for each core (default 1)",
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask cluster that has this scheduler")
+
+
+def _job_count(text: str) -> int:
+    if text == "auto":
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f'must be a whole number from 1 up, or auto, not "{text}"')
+    return int(text)
+
+
+def progress(items: Iterable[Item], total: int) -> Iterator[Item]:
+    """Shows a bar on a terminal while the items are taken. Print with `say` meanwhile."""
+    if not sys.stderr.isatty():
+        return iter(items)
+    from tqdm import tqdm
+
+    return iter(tqdm(items, total=total, unit=" scenarios", leave=False, dynamic_ncols=True))
+
+
+def say(text: str) -> None:
+    """Prints above the progress bar, if there is one."""
+    if sys.stderr.isatty():
+        from tqdm import tqdm
+
+        tqdm.write(text)
+    else:
+        print(text)
+    sys.stdout.flush()
