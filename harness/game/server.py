@@ -18,6 +18,7 @@ _LAST_LINES = 12
 _LOST_CONTAINER = "lost its container"
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
+_OUTSIDE_SECONDS = 2
 
 
 class Server:
@@ -63,13 +64,16 @@ class Server:
         self.values = {**self.runtime.values, **setup.values()}
         if url is None and profile.database and profile.database.url:
             url = fill(profile.database.url, self.values)
+        setup.working_on = "seeding"
         self.database: Database | None = create_database(profile, setup.plan, workdir=self.workdir, url=url)
         if self.database:
             cleanup.callback(self.database.close)
             cleanup.callback(self.runtime.close)
             self.values |= self.database.values(path=self.runtime.path, server_url=server_url)
             setup.secrets.add(self.values.get("database_password", ""))
+        setup.working_on = "start"
         self.runtime.prepare(self.values)
+        setup.working_on = "seeding"
         seed(
             profile,
             setup.plan,
@@ -82,16 +86,19 @@ class Server:
 
     def boot(self) -> None:
         limit = self.setup.profile.server.start_seconds
+        self.setup.working_on = "start"
         self._ready = False
         self._last_lines.clear()
         self.up = True
         try:
             self._launch(watchdog_seconds=limit)
             if not self._run_until(self._is_ready, limit):
+                self.setup.working_on = "ready"
                 raise CouldNotTell(
                     f"The server was not ready after {limit:g} s: no line matched server.ready."
                     f"{self.last_lines()}"
                 )
+            self.setup.working_on = "clock"
             if isinstance(self.clock, SteppedClock):
                 self.clock.check_reach()
                 self.clock.watchdog_seconds = self.setup.profile.server.watchdog_seconds
@@ -134,18 +141,20 @@ class Server:
         self.runtime.kill()
         self._collect_log()
 
-    def _run_until(self, done: Callable[[], bool], real_seconds: float, wires: Sequence[Wire] = ()) -> bool:
-        started = time.monotonic()
-        game_limit = self.clock.now + nanoseconds(real_seconds)
+    def _run_until(self, done: Callable[[], bool], seconds: float, wires: Sequence[Wire] = ()) -> bool:
+        """Up to `seconds` of game time, and as many of real time."""
+        deadline = time.monotonic() + seconds
+        game_limit = self.clock.now + nanoseconds(seconds)
         self.clock.settle(wires)
         while not done():
-            if time.monotonic() - started > real_seconds:
+            if time.monotonic() > deadline:
                 return False
             if self.clock.now < game_limit:
-                until = min(game_limit, self.clock.now + SECOND)
-                self.clock.advance(until, wires, stop_at_any_wake=True)
+                self.clock.advance(min(game_limit, self.clock.now + SECOND), wires, stop_at_any_wake=True)
             else:
-                time.sleep(0.01)  # Its timers had their chance. What it waits for is outside the clock.
+                # It is idle, and its timers have had their chance. Only something outside could wake it.
+                deadline = min(deadline, time.monotonic() + _OUTSIDE_SECONDS)
+                time.sleep(0.01)
                 self.clock.settle(wires)
         return True
 

@@ -28,6 +28,7 @@ class Setup:
         self.secrets = Secrets()
         self.secrets.add(self.password)
         self.changed_settings: dict[str, str] = {}
+        self.working_on = "start"  # the part of the profile that a failure to start is about
 
     def change_setting(self, name: str, value: str) -> None:
         name = names.find(name, self.profile.server.settings, "server setting")

@@ -46,11 +46,14 @@ class Attempt:
         self._started = time.perf_counter()
         self._game: Game | None = None
         self._obstacle: NotPassed | None = None  # raised by the first step, where behave shows it well
+        self._past_failures = False  # go on after a step fails
+        self._failures: list[str] = []
         self._in_step = False
         self._over = False
         self.timeline = Timeline()
 
-    def begin(self, context: Any, *, loan: Loan | None, recording: bool) -> None:
+    def begin(self, context: Any, *, loan: Loan | None, recording: bool, past_failures: bool) -> None:
+        self._past_failures = past_failures
         try:
             game = self._game = context.game = new_game(self._settings, self._project)
             game._loan, game._judge.recording = loan, recording
@@ -84,7 +87,10 @@ class Attempt:
             record.status = "passed"
         except AssertionError as error:
             record.status = "failed"
-            self._fail(error)
+            if self._past_failures and not isinstance(error, CouldNotTell):
+                self._failures.append(str(error))
+            else:
+                self._fail(error)
         except BaseException as error:
             record.status = "failed"
             cause = (
@@ -104,7 +110,7 @@ class Attempt:
                 self._game.finish()
         except OSError as error:
             raise CouldNotTell(f"The system refused the harness: {error}") from None
-        if last and KNOWN_BUG in self.timeline.tags:
+        if last and KNOWN_BUG in self.timeline.tags and not self._past_failures:
             raise _Mended(
                 f"This scenario passes, and is tagged @{KNOWN_BUG}. If the bug is fixed, remove the tag."
             )
@@ -152,12 +158,16 @@ class Attempt:
     def end(self) -> Timeline:
         try:
             if not self._over:
-                cut_short = self._pending or not self.timeline.steps
-                self._conclude(CouldNotTell("The scenario did not run to its end.") if cut_short else None)
+                self._conclude(self._error_at_end())
         finally:
             if self._game:
                 self._game.close()
         return self.timeline
+
+    def _error_at_end(self) -> NotPassed | None:
+        if self._pending or not self.timeline.steps:
+            return CouldNotTell("The scenario did not run to its end.")
+        return Failed("\n\n".join(self._failures)) if self._failures else None
 
     def _mask(self, text: str) -> str:
         return self._game._setup.secrets.mask(text) if self._game else text

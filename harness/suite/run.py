@@ -23,6 +23,7 @@ class Run:
         self.settings = dict(settings)
         self.folder = folder
         self.recording = False
+        self.past_failures = False
         self.last: Timeline | None = None
         self._shared = SharedServers()
         self._attempt: Attempt | None = None
@@ -33,7 +34,12 @@ class Run:
 
     def begin(self, context: Any, scenario: Any) -> None:
         self._attempt = Attempt(scenario, self.settings, self.project, self.steps, self.folder)
-        self._attempt.begin(context, loan=self._shared.take(scenario), recording=self.recording)
+        self._attempt.begin(
+            context,
+            loan=self._shared.take(scenario),
+            recording=self.recording,
+            past_failures=self.past_failures,
+        )
 
     def perform(self, step: Any, work: Callable[[], None]) -> None:
         if self._attempt is None:

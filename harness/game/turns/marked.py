@@ -5,7 +5,9 @@ from harness.errors import CouldNotTell
 from harness.game.pace import Pace
 from harness.game.turns.keeper import Sample, TurnKeeper
 from harness.profile import Profile
-from harness.timeline import Turn, Visit
+from harness.timeline import SECOND, Turn, Visit
+
+_ROUNDING = SECOND // 500  # event loops round their waits up to whole milliseconds
 
 
 class MarkedTurns(TurnKeeper):
@@ -78,7 +80,11 @@ class MarkedTurns(TurnKeeper):
             )
 
     def _split_off_missed_round(self, now: int) -> None:
-        missed = [doubt for doubt in self._doubts if self._pace.whole_rounds(now - (doubt.ended_at or 0))]
+        # Replies come this soon after entering, so the usual slack would take them for rounds.
+        slack = max(self._pace.jitter, _ROUNDING)
+        missed = [
+            doubt for doubt in self._doubts if abs(now - self._pace.turn - (doubt.ended_at or 0)) <= slack
+        ]
         self._doubts.clear()
         if not missed:
             return

@@ -1,0 +1,32 @@
+"""Start the server and check each part of the profile in turn."""
+
+import argparse
+from pathlib import Path
+from textwrap import indent
+
+from harness.cli._options import add_settings, settings_of
+from harness.doctor import examine
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fixture",
+        action="append",
+        default=[],
+        help='a fixture to load (default: "minimal", if there is one)',
+    )
+    parser.add_argument("--name", help="log on to this existing account, and seed no character")
+    add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from behave.configuration import Configuration
+
+    settings = {**Configuration([]).userdata, **settings_of(args)}
+    for finding in examine(settings, Path.cwd(), fixtures=args.fixture, name=args.name):
+        if finding.result == "failed":
+            print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n\n{finding.advice}")
+            return 2
+        print(f"{finding.part:14} {finding.result}: {finding.detail}", flush=True)
+    print("\nThe profile works.")
+    return 0
