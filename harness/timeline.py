@@ -93,6 +93,7 @@ class Timeline:
     verdict: Verdict = "passed"
     message: str = ""  # the failure's text, with its table
     known_bug: bool = False  # it failed, as its tag says it does, so the verdict is "passed"
+    skipped: bool = False  # by the project's own hook or step. Such a timeline is not stored
     rerun: str = ""
     real_seconds: float = 0
     screen: tuple[int, int] = (80, 25)  # columns, rows

@@ -7,6 +7,7 @@ from harness.errors import CouldNotTell
 from harness.timeline import Value
 
 UNRECORDED = "?"
+_DASH = re.compile("[\u2010-\u2014\u2212]")  # what word processors make of a minus
 
 
 @dataclass(frozen=True)
@@ -57,4 +58,7 @@ def between(least: int, most: int) -> Wanted:
 
 def as_value(value: Value) -> Value:
     """A whole number in text is that number."""
-    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", value) else value
+    if isinstance(value, int):
+        return value
+    plain = _DASH.sub("-", value)
+    return int(plain) if re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", plain) else value

@@ -157,7 +157,9 @@ class Attempt:
 
     def end(self) -> Timeline:
         try:
-            if not self._over:
+            if not self._over and self._scenario.should_skip:
+                self.timeline.skipped, self.timeline.verdict = True, "could not tell"
+            elif not self._over:
                 self._conclude(self._error_at_end())
         finally:
             if self._game:
