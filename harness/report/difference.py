@@ -1,5 +1,6 @@
 """Where two runs of one scenario first part."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -15,7 +16,7 @@ _LEAD_IN = 40  # characters kept before the place where two long lines differ
 
 @dataclass(frozen=True)
 class Difference:
-    kind: Literal["vital", "text", "verdict", "turns", "visits"]
+    kind: Literal["vital", "text", "step", "verdict", "turns", "visits"]
     subject: str  # for people: "HP", "text", "the verdict"
     a: str
     b: str
@@ -42,12 +43,29 @@ _Finder = Callable[[Turn, Turn], tuple[str, str, str] | None]
 
 
 def first_difference(a: Timeline, b: Timeline) -> Difference | None:
-    """The earliest turn whose vitals differ; failing that, whose text does; then verdict and length."""
+    """The earliest turn whose vitals differ; failing that, whose text does; then steps, verdict, length."""
     return (
         _earliest(a, b, "vital", _differing_vital)
         or _earliest(a, b, "text", _differing_line)
         or next(_differences_overall(a, b), None)
     )
+
+
+def first_differences(a: Timeline, b: Timeline) -> list[Difference]:
+    """`first_difference`, after the text's if that came on an earlier turn."""
+    first = first_difference(a, b)
+    if first is None:
+        return []
+    text = _earliest(a, b, "text", _differing_line)
+    return [text, first] if text and _when(a, text) < _when(a, first) else [first]
+
+
+def _when(timeline: Timeline, difference: Difference) -> float:
+    """Each visit counts turns from its own start, so only game time orders them."""
+    if difference.visit is None or difference.turn is None:
+        return math.inf
+    ended_at = timeline.visits[difference.visit].turns[difference.turn].ended_at
+    return math.inf if ended_at is None else ended_at
 
 
 def _earliest(a: Timeline, b: Timeline, kind: Literal["vital", "text"], find: _Finder) -> Difference | None:
@@ -57,11 +75,9 @@ def _earliest(a: Timeline, b: Timeline, kind: Literal["vital", "text"], find: _F
             if (turn_a.ended_at is None) != (turn_b.ended_at is None):
                 break  # one run stopped here, and half a turn cannot be held against a whole one
             if found := find(turn_a, turn_b):
-                # Each visit counts turns from its own start, so only game time orders them.
-                when = float("inf") if turn_a.ended_at is None else turn_a.ended_at
-                candidates.append((when, Difference(kind, *found, turn_a.number, index, _player(a, index))))
+                candidates.append(Difference(kind, *found, turn_a.number, index, _player(a, index)))
                 break
-    return min(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
+    return min(candidates, key=lambda candidate: _when(a, candidate), default=None)
 
 
 def _differing_vital(a: Turn, b: Turn) -> tuple[str, str, str] | None:
@@ -91,8 +107,18 @@ def _quoted(line: str | None, start: int) -> str:
 
 
 def _differences_overall(a: Timeline, b: Timeline) -> Iterator[Difference]:
+    for step_a, step_b in zip(a.steps, b.steps, strict=False):
+        for seen_a, seen_b in zip(step_a.observations, step_b.observations, strict=False):
+            if seen_a.actual != seen_b.actual:
+                subject = f"the value for line {step_a.line}"
+                yield Difference("step", subject, one_line(seen_a.actual), one_line(seen_b.actual))
     if _verdict(a) != _verdict(b):
         yield Difference("verdict", "the verdict", _verdict(a), _verdict(b))
+    for step_a, step_b in zip(a.steps, b.steps, strict=False):
+        if step_a.status != step_b.status:
+            yield Difference(
+                "step", f"the step on line {step_a.line}", f'"{step_a.status}"', f'"{step_b.status}"'
+            )
     if len(a.visits) != len(b.visits):
         yield Difference("visits", "the number of logins", str(len(a.visits)), str(len(b.visits)))
     for index, visits in enumerate(zip(a.visits, b.visits, strict=False)):

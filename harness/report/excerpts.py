@@ -18,21 +18,26 @@ def excerpt(visit: Visit, first: int, last: int) -> list[str]:
     turns = visit.turns[first : last + 1]
     return [
         *_labelled("sent", [command for turn in turns for command in turn.commands]),
-        *_labelled("text", [line for turn in turns for line in _news(visit, turn)]),
+        *_labelled("text", [line for turn in turns for line in news(visit, turn)]),
         *_labelled("log", [line.text for turn in turns for line in turn.log]),
     ]
 
 
+def is_full_screen(raw: str) -> bool:
+    return bool(_PLACES_TEXT.search(raw))
+
+
 def text_lines(turn: Turn) -> list[str]:
     """A turn's text line by line; for a full-screen game, each piece that it placed on the screen."""
-    if not _PLACES_TEXT.search(turn.raw):
+    if not is_full_screen(turn.raw):
         return turn.text.split("\n")
     return [_ESCAPE.sub("", piece) for piece in _NEW_PLACE.split(turn.raw)]
 
 
-def _news(visit: Visit, turn: Turn) -> list[str]:
+def news(visit: Visit, turn: Turn) -> list[str]:
+    """A turn's lines; for a full-screen game, the words that were not on the screen before."""
     lines = [line.strip() for line in text_lines(turn) if line.strip()]
-    if not _PLACES_TEXT.search(turn.raw):
+    if not is_full_screen(turn.raw):
         return lines
     earlier = (visit.turns[number] for number in reversed(range(turn.number)))
     before = next((other for other in earlier if other.raw), None)

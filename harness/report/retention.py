@@ -11,6 +11,7 @@ RUNS_KEPT = 20
 
 REPORT = "report.html"
 JUNIT = "junit.xml"
+SHARD = "shard.json"
 TRANSCRIPT = "transcript.txt"
 SERVER_LOG = "server.log"
 UNFINISHED = ".part"
@@ -76,7 +77,7 @@ def _remove_run(run: Path) -> None:
         if folder.is_dir() and not folder.is_symlink():
             with suppress(OSError):
                 _remove(folder, TIMELINE, TRANSCRIPT, SERVER_LOG)
-    _remove(run, REPORT, JUNIT, _MARKER)
+    _remove(run, REPORT, JUNIT, SHARD, _MARKER)
 
 
 def _remove(folder: Path, *our_files: str) -> None:

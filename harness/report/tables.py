@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from harness.report.excerpts import excerpt
 from harness.report.headlines import expectation, read_in_mid_turn
 from harness.report.history import Row, history
-from harness.report.words import counted, label, one_line
+from harness.report.words import causes_of, counted, label, one_line
 from harness.timeline import Check, Visit
 
 _WIDEST_ALIGNED_CAUSE = 60  # one long cause must not push every mark off the screen
@@ -52,14 +52,11 @@ def _needs_excerpt(row: Row, has_causes: bool) -> bool:
 
 
 def _cells(row: Row, has_causes: bool) -> tuple[str, str, str, str]:
-    causes = [f"{one_line(cause.cause)} {cause.amount:+}" for cause in row.causes]
-    if row.unexplained:
-        causes.append(f"unexplained {row.unexplained:+}")
     return (
         "now" if row.turn.ended_at is None else str(row.turn.number),
         "-" if row.value is None else one_line(row.value),
         f"{row.change:+}" if row.change else "",
-        ", ".join(causes) if has_causes else "",
+        causes_of(row.causes, row.unexplained) if has_causes else "",
     )
 
 

@@ -1,6 +1,9 @@
 """Small pieces of wording that every text view shares."""
 
 import re
+from collections.abc import Sequence
+
+from harness.timeline import Change
 
 ABBREVIATIONS = {"ac", "ap", "hp", "mp", "mv", "sp", "xp"}
 # Controls, line separators, direction overrides and lone surrogates: all of them can garble a terminal.
@@ -31,6 +34,12 @@ def shortened(text: str, start: int = 0) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def causes_of(changes: Sequence[Change], unexplained: int) -> str:
+    """As in "balm +1, unexplained +2"."""
+    causes = [f"{one_line(change.cause)} {change.amount:+}" for change in changes]
+    return ", ".join([*causes, f"unexplained {unexplained:+}"] if unexplained else causes)
 
 
 def _spelled_out(match: re.Match[str]) -> str:

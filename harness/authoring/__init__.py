@@ -1,0 +1,1 @@
+"""What helps to write and understand scenarios: the logic of `explain`, `record`, `play` and `compare`."""

@@ -1,0 +1,1 @@
+"""`mud-harness play`: a game by hand, written down as steps."""

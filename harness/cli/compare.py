@@ -1,0 +1,67 @@
+"""Run the features on two profiles or builds, and show where each scenario first differs.
+
+What the steps expect does not matter. Exits 0 if every scenario is the same, 1 if one differs and 2 if that
+could not be told.
+"""
+
+import argparse
+from collections import Counter
+from textwrap import indent
+
+from harness.authoring.comparing import Side, compare
+from harness.cli import _execution, _options
+from harness.errors import CouldNotTell
+from harness.report.words import counted, one_line
+from harness.suite.suite import Suite
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    _options.add_selection(parser)
+    sides = parser.add_argument_group(
+        "sides", "Each flag can be repeated. What a side does not set is as usual."
+    )
+    for side in ("old", "new"):
+        sides.add_argument(
+            f"--{side}",
+            action="append",
+            default=[],
+            metavar="PROFILE",
+            help=f"the {side} side's profile, or any setting as KEY=VALUE",
+        )
+        sides.add_argument(
+            f"--{side}-env",
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help=f"an environment variable for the {side} side",
+        )
+    _options.add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    results: Counter[str] = Counter()
+    with Suite(args.paths, tags=args.tags, settings=_options.settings_of(args)) as suite:
+        old = Side.parse("old", args.old, args.old_env, suite.settings)
+        new = Side.parse("new", args.new, args.new_env, suite.settings)
+        if old.is_like(new):
+            raise CouldNotTell(
+                "The two sides are alike. Tell them apart with --old, --new, --old-env or --new-env."
+            )
+        cases = suite.require_cases()
+        before = list(_execution.progress(old.run(suite, cases), len(cases)))
+        for was, now in zip(before, _execution.progress(new.run(suite, cases), len(cases)), strict=True):
+            comparison = compare(was, now)
+            results[comparison.result] += 1
+            if comparison.detail:
+                _execution.say(f"{one_line(was.name)} ({was.location})\n{indent(comparison.detail, '  ')}\n")
+    tally = ", ".join(
+        f"{number} {result}" for result, number in sorted(results.items(), key=_most_telling_first)
+    )
+    print(f"{counted(len(cases), 'scenario')}: {tally}.")
+    if results["different"]:
+        return 1
+    return 0 if results["same"] and not results["could not tell"] else 2
+
+
+def _most_telling_first(item: tuple[str, int]) -> int:
+    return ["different", "could not tell", "same", "skipped"].index(item[0])

@@ -1,0 +1,30 @@
+"""Show each turn of a scenario, with the cause of every change.
+
+Exits 0 if the scenario passed, 1 if it failed and 2 if that could not be told.
+"""
+
+import argparse
+
+from harness.authoring.explaining import run_whole
+from harness.cli import _options
+from harness.report.text import explain
+from harness.suite.suite import Suite
+from harness.timeline import Verdict
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="+", metavar="FILE:LINE", help="a scenario, or a file for each of its own"
+    )
+    _options.add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    verdicts: list[Verdict] = []
+    with Suite(args.paths, settings=_options.settings_of(args)) as suite:
+        suite.share_servers(suite.require_cases())
+        for case in suite.cases:
+            timeline = run_whole(suite, case)
+            print("\n" * bool(verdicts) + explain(timeline), flush=True)
+            verdicts.append(timeline.verdict)
+    return _options.exit_code(verdicts)

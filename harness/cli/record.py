@@ -1,0 +1,45 @@
+"""Fill in each expected value that is "?" with what the game does.
+
+Scenarios run twice, and a value is written only if both runs gave it. Exits 0 if every value is now right,
+1 if one is still wrong or a scenario failed, and 2 if a value could not be recorded.
+"""
+
+import argparse
+from collections import defaultdict
+
+from harness.authoring.recording import Recording
+from harness.cli import _execution, _options
+from harness.report.words import counted
+from harness.suite.suite import Case, Suite
+from harness.timeline import Verdict
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a folder, a feature file, or FILE:LINE")
+    parser.add_argument("--update", action="store_true", help="also rewrite expected values that are wrong")
+    parser.add_argument("--annotate", action="store_true", help="add the cause of each change as a comment")
+    _options.add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    verdicts: list[Verdict] = ["passed"]
+    values = files = 0
+    with Suite(args.paths, settings=_options.settings_of(args)) as suite:
+        by_file: dict[str, list[Case]] = defaultdict(list)
+        for case in suite.require_cases():
+            by_file[case.scenario.filename].append(case)
+        for cases in _execution.progress(by_file.values(), len(by_file)):
+            outcome = Recording(suite, cases, update=args.update, annotate=args.annotate).perform()
+            if outcome.diff:
+                _execution.say(f"{outcome.diff}\n")
+            for problem in outcome.problems:
+                _execution.say(f"{outcome.file}:{problem.line}: {problem.text}")
+                verdicts.append(problem.verdict)
+            values += outcome.recorded
+            files += bool(outcome.diff)
+    print(
+        f"Recorded {counted(values, 'value')} and changed {counted(files, 'file')}."
+        if files
+        else "No file changed."
+    )
+    return _options.exit_code(verdicts)
