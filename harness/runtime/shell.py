@@ -56,6 +56,11 @@ class Shell:
         reply = self._ask(shlex.join(["spawn", job.name, job.role, *files, *options, *job.command]))
         if reply is None:
             raise CouldNotTell(f"The server {self._loss}.")
+        if reply == ["no-access"]:
+            raise CouldNotTell(
+                "The server's container cannot write to the scratch folder. Docker must run on this machine "
+                "and may have to be allowed to share the temporary folder, which TMPDIR chooses."
+            )
         if reply == ["no-folder"]:
             raise CouldNotTell(f"The server's folder {job.directory} does not exist in its container.")
         if reply == ["no-program"]:

@@ -56,6 +56,7 @@ watch_daemons() {
 spawn() {
     (
         job=$1 role=$2 input=$4 output=$5 unbuffer=$6 exports=$7
+        [ -w "$output" ] || { echo "reply no-access"; exit; }
         cd "$3" || { echo "reply no-folder"; exit; }
         shift 7
         case $1 in

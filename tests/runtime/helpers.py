@@ -40,7 +40,7 @@ def await_ready(runtime):
     def is_ready():
         death = runtime.death()
         lines.extend(runtime.read_log())
-        assert death is None, lines
+        assert death is None, (death, lines)
         return runtime.ready()
 
     eventually(is_ready)
