@@ -2,7 +2,10 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from importlib.util import find_spec
 
+from harness.errors import CouldNotTell
+from harness.suite.running.crew import run_on_workers
 from harness.suite.running.jobs import Job, Performer, StepText, shares_servers
 from harness.suite.running.recipe import Recipe
 from harness.suite.suite import Suite
@@ -25,10 +28,20 @@ def run_jobs(
         for job in jobs:
             yield job, performer.run(job)
         return
-    from harness.suite.running.crew import run_on_workers
+    recipe = Recipe.of(suite, jobs)
+    if cluster is None:
+        results = run_on_workers(recipe, jobs, workers, sharing=sharing)
+    else:
+        _require_dask()
+        from harness.suite.running.cluster import run_on_cluster
 
-    results = run_on_workers(Recipe.of(suite, jobs), jobs, workers, sharing=sharing)
+        results = run_on_cluster(cluster, recipe, suite.project, jobs, sharing=sharing)
     with closing(results):
         for number, result in results:
             job = jobs[number]
             yield job, performer.lost(job, result) if isinstance(result, str) else result
+
+
+def _require_dask() -> None:
+    if find_spec("distributed") is None:
+        raise CouldNotTell('--cluster needs Dask. Install it with: pip install "mud-harness[cluster]"')

@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Pipe, wait
 
@@ -17,22 +17,32 @@ from harness.runtime.supervisor import describe_status
 from harness.suite import interrupts
 from harness.suite.running import worker
 from harness.suite.running.jobs import Job
+from harness.suite.running.lifeline import CLEANUP_SECONDS
 from harness.suite.running.recipe import Recipe
 from harness.timeline import Timeline
 
 # A job's place in the list, and its timeline or the reason why there is none.
 Result = tuple[int, Timeline | str]
 Results = Generator[Result, None, None]
+_Queue = deque[tuple[int, Job]]
 
 
-def run_on_workers(recipe: Recipe, jobs: Sequence[Job], count: int, *, sharing: bool) -> Results:
+def run_on_workers(
+    recipe: Recipe,
+    jobs: Sequence[Job],
+    count: int,
+    *,
+    sharing: bool,
+    on_wait: Callable[[], None] = lambda: None,
+) -> Results:
+    """`on_wait` is called at least once a second, and may raise to end the work."""
     numbered = list(enumerate(jobs))
     count = min(count, len(jobs))
     # A shared server's characters are seeded before its boot, so each worker must know its share.
     queues = [deque(numbered[n::count]) for n in range(count)] if sharing else [deque(numbered)] * count
     crew = _Crew(recipe, sharing)
     try:
-        yield from crew.work(queues)
+        yield from crew.work(queues, on_wait)
     finally:
         with interrupts.held_back():
             crew.dismiss()
@@ -45,15 +55,16 @@ class _Crew:
         self._workers: list[_Worker] = []
         self._second_tries: set[int] = set()
 
-    def work(self, queues: list[deque[tuple[int, Job]]]) -> Iterator[Result]:
+    def work(self, queues: list[_Queue], on_wait: Callable[[], None]) -> Iterator[Result]:
         # All are started first, as sending to one may have to wait until it is up.
         for started in [self._hire(queue) for queue in queues]:
             self._brief(started)
         while busy := {each.connection: each for each in self._workers if not each.done}:
-            for connection in wait(busy):
+            on_wait()
+            for connection in wait(busy, timeout=1):
                 yield from self._hear(busy[connection])  # type: ignore[index]  # wait() returns what it got
 
-    def _hire(self, queue: deque[tuple[int, Job]]) -> "_Worker":
+    def _hire(self, queue: _Queue) -> "_Worker":
         with interrupts.held_back():
             self._workers.append(_Worker(self._recipe, queue))
         return self._workers[-1]
@@ -103,17 +114,18 @@ class _Crew:
 
 
 class _Worker:
-    def __init__(self, recipe: Recipe, queue: deque[tuple[int, Job]]) -> None:
+    def __init__(self, recipe: Recipe, queue: _Queue) -> None:
         self.queue = queue
         self.current: tuple[int, Job] | None = None
         self.done = False
         self.connection, theirs = Pipe()
         their_lifeline, self._lifeline = os.pipe()
         descriptors = [theirs.fileno(), their_lifeline]
+        # With -P, a file in the project cannot hide a library.
+        python = [sys.executable, "-PB" if sys.dont_write_bytecode else "-P"]
         try:
             self._process = subprocess.Popen(
-                # With -P, a file in the project cannot hide a library.
-                [sys.executable, "-P", "-m", worker.__name__, *map(str, descriptors)],
+                [*python, "-m", worker.__name__, *map(str, descriptors)],
                 cwd=recipe.folder,
                 stdin=subprocess.DEVNULL,
                 pass_fds=descriptors,
@@ -137,7 +149,7 @@ class _Worker:
 
     def wait(self) -> int:
         try:
-            return self._process.wait(worker.CLEANUP_SECONDS)
+            return self._process.wait(CLEANUP_SECONDS)
         except subprocess.TimeoutExpired:
             self._process.kill()
             return self._process.wait()

@@ -1,5 +1,6 @@
 """A job is one run of one scenario, in a form that can be sent to another process."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -91,7 +92,14 @@ class Performer:
             tags=sorted(case.scenario.effective_tags),
             verdict="could not tell",
             message=why,
+            rerun=f"behave {shlex.quote(case.location)} {self._flags(job)}".rstrip(),
         )
+
+    def _flags(self, job: Job) -> str:
+        try:
+            return Settings.parse({**self._suite.settings, **job.settings}).as_flags(Settings())
+        except CouldNotTell:
+            return ""
 
 
 def shares_servers(suite: Suite) -> bool:

@@ -7,24 +7,20 @@ None, or at any time a CouldNotTell.
 import os
 import signal
 import sys
-import threading
-import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
 
 from harness.errors import CouldNotTell, NotPassed
 from harness.suite import interrupts
 from harness.suite.running.jobs import Performer
-
-CLEANUP_SECONDS = 10
+from harness.suite.running.lifeline import end_with_parent
 
 
 def main(channel: int, lifeline: int) -> None:
     for descriptor in (channel, lifeline):
         os.set_inheritable(descriptor, False)
-    interrupts.treat_sigterm_as_ctrl_c()
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
-        threading.Thread(target=_end_with_parent, args=[lifeline], daemon=True).start()
+        end_with_parent(lifeline)
         connection = Connection(channel)
         try:
             _serve(connection)
@@ -37,7 +33,8 @@ def main(channel: int, lifeline: int) -> None:
 
 def _serve(connection: Connection) -> None:
     recipe, share = connection.recv()
-    suite = recipe.load()
+    cleanup = ExitStack()
+    suite = cleanup.enter_context(recipe.load())
     try:
         performer = Performer(suite)
         performer.share_servers(share)
@@ -45,15 +42,7 @@ def _serve(connection: Connection) -> None:
             connection.send(performer.run(job))
     finally:
         with interrupts.held_back():
-            suite.__exit__()
-
-
-def _end_with_parent(lifeline: int) -> None:
-    """The pipe closes when the parent gives up the run, or ends in any way."""
-    os.read(lifeline, 1)
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
-    time.sleep(CLEANUP_SECONDS)
-    os._exit(1)  # The runtime's own guards then end the servers.
+            cleanup.close()
 
 
 if __name__ == "__main__":
