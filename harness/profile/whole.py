@@ -1,6 +1,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.profile.census import Census
 from harness.profile.play import Creature, Login, Menu, Turn
 from harness.profile.server import Attach, Container, Server
 from harness.profile.state import Database, Seeding
@@ -24,6 +25,7 @@ class Profile:
     creatures: dict[str, Creature] = field(default_factory=dict)
     log: Log = field(default_factory=Log)
     invariants: dict[str, Invariant] = field(default_factory=dict)
+    census: Census = field(default_factory=Census)
 
     # Set by the loader: this file and those it extends, and their folders by placeholder.
     files: list[Path] = field(default_factory=list, init=False)

@@ -1,0 +1,28 @@
+"""Show that scenarios can fail, by dropping or altering each seeding step in turn.
+
+Exits 1 if a scenario asserts nothing, or if no change to one of its steps is noticed.
+"""
+
+import argparse
+
+from harness.cli import _options
+from harness.cli._execution import progress
+from harness.search.mutate import conclusion, describe, mutate
+from harness.suite.suite import Suite
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    _options.add_selection(parser)
+    _options.add_settings(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with Suite(args.paths, tags=args.tags, settings=_options.settings_of(args)) as suite:
+        cases = suite.require_cases()
+        results = [mutate(suite, case) for case in progress(cases, len(cases))]
+    print(*map(describe, results), conclusion(results), sep="\n\n")
+    steps = [step for result in results for step in result.steps]
+    if any(result.asserts_nothing for result in results) or any(step.idle for step in steps):
+        return 1
+    shown_to_fail = any(step.noticed for step in steps)
+    return 0 if shown_to_fail and not any(result.obstacle for result in results) else 2
