@@ -9,13 +9,18 @@ from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.game.pace import nanoseconds
 from harness.game.setup import Setup
 from harness.profile import fill
-from harness.runtime import create_runtime, database_container, remove_scratch_folder, scratch_folder
+from harness.runtime import (
+    LOST_CONTAINER,
+    create_runtime,
+    database_container,
+    remove_scratch_folder,
+    scratch_folder,
+)
 from harness.seeding import Database, create_database, seed
 from harness.timeline import SECOND, LogLine
 
 _CLOCK_PORT = "harness_clock"
 _LAST_LINES = 12
-_LOST_CONTAINER = "lost its container"
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
@@ -107,6 +112,7 @@ class Server:
         self._ready = True
 
     def _launch(self, watchdog_seconds: float) -> None:
+        self.values |= self.runtime.values  # A restart may have moved a port.
         if not isinstance(self.clock, SteppedClock):
             self.runtime.start(self.values, env={}, sidecar=[])
             return
@@ -199,7 +205,7 @@ class Server:
     def obituary(self, how: str, when: str = "") -> NotPassed:
         if not self._ready:
             return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
-        verdict = CouldNotTell if how.startswith(_LOST_CONTAINER) else Failed
+        verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed
         return verdict(f"The server {how}{when}.{self.last_lines()}")
 
     def close(self) -> None:

@@ -11,8 +11,8 @@ from functools import cache
 from harness.clock import stepping_problem
 from harness.errors import CouldNotTell, did_you_mean
 from harness.profile.loading import default_name
+from harness.runtime import KINDS
 
-RUNTIMES = ("process", "container", "attach")
 CLOCKS = ("stepped", "real")
 _URL_PASSWORD = re.compile(r"(://[^:/@]*:)(.*)(@)")
 
@@ -27,7 +27,7 @@ class Settings:
     database: str | None = None  # a URL, in place of the profile's
 
     def __post_init__(self) -> None:
-        for name, choices in (("runtime", RUNTIMES), ("clock", CLOCKS)):
+        for name, choices in (("runtime", KINDS), ("clock", CLOCKS)):
             value = getattr(self, name)
             if value is not None and value not in choices:
                 raise CouldNotTell(f'The setting {name} cannot be "{value}".{did_you_mean(value, choices)}')
