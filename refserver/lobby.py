@@ -36,7 +36,7 @@ def visit(session: Session, character: Character, place: str, notice: str = "") 
         if place == CONFERENCE:
             place = yield from _confer(session, character)
         elif place == CHARACTERS:
-            character = yield from _change_character(session, account, character)
+            character, notice = yield from _change_character(session, account, character)
             place = MAIN_MENU
         else:
             _show_menu(session, account, character, notice or _notice_for(place, account))
@@ -73,7 +73,10 @@ def _show_menu(session: Session, account: Account, character: Character, notice:
     )
 
 
-def _change_character(session: Session, account: Account, current: Character) -> Dialogue[Character]:
+def _change_character(
+    session: Session, account: Account, current: Character
+) -> Dialogue[tuple[Character, str]]:
+    """Returns the character to play, and a notice for the main menu."""
     characters = store.characters_of(session.world.database, account)
     session.clear_screen()
     session.say(*(f"  {number}. {name}" for number, (_, name) in enumerate(characters, 1)))
@@ -81,11 +84,11 @@ def _change_character(session: Session, account: Account, current: Character) ->
     if answer.lower() == "new":
         from refserver import creation
 
-        return session.play_as((yield from creation.new_character(session, account)))
+        return session.play_as((yield from creation.new_character(session, account))), creation.SUCCESS
     for number, (player_id, _) in enumerate(characters, 1):
         if answer == str(number) and player_id != current.id:
-            return session.play_as(player_id)
-    return current
+            return session.play_as(player_id), ""
+    return current, ""
 
 
 def _confer(session: Session, character: Character) -> Dialogue[str]:

@@ -14,8 +14,8 @@ def choose(context: Context, label: str) -> None:
     "I choose these rows:",
     """I choose these rows:
       | label |
-      | Ague  |
-      | Gout  |""",
+      | Fever |
+      | Rash  |""",
     named=True,
 )
 def choose_several(context: Context) -> None:
@@ -27,6 +27,6 @@ def is_greyed(context: Context, label: str) -> None:
     context.player.expect_greyed(label)
 
 
-@library_step('I see that "{label:Text}" is not greyed', 'I see that "Ague" is not greyed', named=True)
+@library_step('I see that "{label:Text}" is not greyed', 'I see that "Fever" is not greyed', named=True)
 def is_not_greyed(context: Context, label: str) -> None:
     context.player.expect_greyed(label, greyed=False)

@@ -1,0 +1,92 @@
+"""The catalogue of phrases, as a listing and as docs/steps.md.
+
+To bring that page up to date: python -m harness.steps.manual > docs/steps.md
+"""
+
+import inspect
+import re
+import sys
+from collections.abc import Sequence
+from importlib import resources
+from textwrap import dedent, fill, indent
+
+from harness.errors import CouldNotTell, did_you_mean
+from harness.steps import grammar
+from harness.steps.phrases import Entry, catalogue
+
+# In the order in which a scenario needs them. Any other topic follows these.
+_TOPICS = ("seeding", "server", "playing", "menus", "vitals", "text", "creatures", "log", "database")
+_PLAYER = "Ann"
+_WIDTH = 100
+
+
+def search(word: str) -> list[Entry]:
+    """The entries that have it in their topic, phrase, example or note."""
+    found = [entry for entry in catalogue if word.casefold() in _words_of(entry)]
+    if not found:
+        known = sorted({other for entry in catalogue for other in re.findall(r"[a-z]+", _words_of(entry))})
+        raise CouldNotTell(f'No phrase has "{word}" in it.{did_you_mean(word, known)}')
+    return found
+
+
+def example(entry: Entry) -> str:
+    step, _, table = entry.example.partition("\n")
+    return f"{step}\n{indent(dedent(table), '  ')}".rstrip()
+
+
+def for_player(entry: Entry, step: str) -> str:
+    """A step of the entry's phrase, said of a named player."""
+    line, newline, table = step.partition("\n")
+    match = re.fullmatch(grammar.parse(entry.phrase)[0], line)
+    assert match and entry.named
+    values = {**match.groupdict(), "who": _PLAYER}
+    return re.sub(r"\{(\w+):\w+\}", lambda field: values[field[1]], entry.named) + newline + table
+
+
+def listing(entries: Sequence[Entry]) -> str:
+    blocks = []
+    for title, members in _by_topic(entries):
+        blocks.append(f"{title}\n{'-' * len(title)}")
+        for entry in members:
+            lines = [fill(_note(entry).replace("`", ""), _WIDTH)] if _note(entry) else []
+            lines.append(f"Example: {example(entry)}")
+            if entry.named:
+                lines.append(f"By name: {grammar.readable(entry.named)}")
+            blocks.append("\n".join([grammar.readable(entry.phrase), indent("\n".join(lines), "    ")]))
+    return "\n\n".join(blocks)
+
+
+def page() -> str:
+    blocks = [resources.files(__package__).joinpath("preface.md").read_text(encoding="utf-8").rstrip()]
+    for title, members in _by_topic(catalogue):
+        blocks.append(f"## {title}")
+        for entry in members:
+            steps = [example(entry), *([for_player(entry, example(entry))] if entry.named else [])]
+            gherkin = "\n".join(f"* {step}" for step in steps)
+            blocks += [f"### `{grammar.readable(entry.phrase)}`", _note(entry), f"```gherkin\n{gherkin}\n```"]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _by_topic(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
+    topics: dict[str, list[Entry]] = {topic: [] for topic in _TOPICS}
+    for entry in entries:
+        topics.setdefault(entry.topic, []).append(entry)
+    return [(_title(topic), members) for topic, members in topics.items() if members]
+
+
+def _title(topic: str) -> str:
+    return sys.modules[f"{__package__}.{topic}"].__doc__ or topic
+
+
+def _note(entry: Entry) -> str:
+    alone = " Its scenario gets a server of its own." if entry.own_server else ""
+    return " ".join((inspect.cleandoc(entry.note) + alone).split())
+
+
+def _words_of(entry: Entry) -> str:
+    phrases = [grammar.readable(phrase) for phrase in (entry.phrase, entry.named) if phrase]
+    return "\n".join([entry.topic, _title(entry.topic), *phrases, entry.example, entry.note]).casefold()
+
+
+if __name__ == "__main__":
+    print(page(), end="")
