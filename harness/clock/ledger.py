@@ -19,6 +19,7 @@ class Ledger:
     def __init__(self) -> None:
         self._wires: list[Wire] = []
         self._our_ends: set[int] = set()
+        self._paired_wires: list[Wire] = []
 
     def open_wires(self, wires: Sequence[Wire]) -> list[Wire]:
         """The given wires and any seen earlier, since the server's output to those must be read too."""
@@ -42,8 +43,10 @@ class Ledger:
             unpaired.remove(end)
             paired.append(end.identity)
         # An end of ours with no wire has yet to see its wire close. Any other end is a stranger's.
-        if any(end.identity in self._our_ends for end in unpaired):
+        some_closed = any(wire.closed for wire in self._paired_wires)
+        if some_closed and any(end.identity in self._our_ends for end in unpaired):
             return False
+        self._paired_wires = [wire for wire in self._wires if not wire.closed]
         self._our_ends = set(paired)
         return True
 

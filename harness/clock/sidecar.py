@@ -112,7 +112,7 @@ def _greet_once(host: str, port: int, name: str, on_wait: Callable[[], None]) ->
         word, _, missing = sidecar.ask(f"hello {name}").partition(" ")
         if word == "refused":
             raise CouldNotTell(
-                f"The stepped clock needs a Linux kernel with {missing}, which this one lacks. Use clock=real."
+                f"The stepped clock needs a kernel with {missing}, which this one lacks. Use clock=real."
             )
         if word != "ready":
             raise ConnectionError("another program has its port")

@@ -22,6 +22,7 @@ from harness.clock.wires import drain, heard, wait_for_bytes
 from harness.errors import CouldNotTell
 
 LATEST_TIME = 2**61  # 73 years, well inside the native code's 64 bits
+QUICK_LOOKS = 3
 TRANSIT_PAUSE_SECONDS = 0.001
 
 
@@ -140,9 +141,9 @@ class SteppedClock:
                 self._look()
             else:
                 looks += 1
-                if looks > 3:
+                if looks > QUICK_LOOKS:
                     wait_for_bytes(open_wires, TRANSIT_PAUSE_SECONDS)
-                self._look()
+                self._look(thoroughly=looks > QUICK_LOOKS)
             if time.monotonic() - started > self.watchdog_seconds:
                 self.on_wait()
                 raise watchdog_error(report, self.watchdog_seconds)
@@ -166,9 +167,10 @@ class SteppedClock:
             time.sleep(TRANSIT_PAUSE_SECONDS)
         self._found_no_timer = not fired
 
-    def _look(self) -> Idle | Busy:
+    def _look(self, *, thoroughly: bool = False) -> Idle | Busy:
+        """Searching for new connections is slow, so it is done only when one may be missing."""
         ends = self._report.ends if isinstance(self._report, Idle) else []
-        return self._request(f"look {int(self._ledger.lacks_ends(ends))}")
+        return self._request(f"look {int(thoroughly or self._ledger.lacks_ends(ends))}")
 
     def _request(self, request: str) -> Idle | Busy:
         self._report = None

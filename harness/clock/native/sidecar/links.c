@@ -15,7 +15,7 @@ static struct wait {
     nanos since;
 } waits[MAX_OUTGOING];
 
-/* Where patience has run out once, the same kind of wait on the same service is not repeated. */
+/* Where patience has run out, the same kind of wait on the same service is not repeated. */
 struct habit {
     uint64_t peer_name;
     int phase;
@@ -51,11 +51,12 @@ static bool is_in_flight(const struct socket_facts *from, uint64_t written, cons
 }
 
 static bool is_known_silence(const struct link *link) {
+    int silences = 0;
     for (int i = 0; i < habit_count; i++)
-        if (habits[i].peer_name == link->peer_name && habits[i].phase == link->phase)
-            /* A service that answers requests is not one-way, however slow it once was. */
-            return link->phase != LINK_ASKED || !link->has_answered;
-    return false;
+        silences += habits[i].peer_name == link->peer_name && habits[i].phase == link->phase;
+    /* One slow reply does not make a service one-way. */
+    bool expects_more = link->phase == LINK_PARTLY_ANSWERED || (link->phase == LINK_ASKED && link->has_answered);
+    return silences >= (expects_more ? 3 : 1);
 }
 
 static bool has_patience_left(const struct link *link) {

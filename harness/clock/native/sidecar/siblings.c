@@ -1,6 +1,7 @@
 /* Finds server processes that were started beside the sidecar but have not loaded the library yet.
  * Without this, time could move while the second of two processes is still being loaded. */
 #include <dirent.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,34 +21,52 @@ static bool is_young_and_awake(int pid) {
     return after_name && (after_name[2] == 'R' || after_name[2] == 'D');
 }
 
-static bool has_starting_child(int tid) {
-    char list[8192], setting[4200];
-    int fd = open_proc("/proc/%d/task/%d/children", getppid(), tid);
-    read_text(fd, list, sizeof list);
-    close(fd);
+static int grandparent(void) {
+    char text[1024];
+    read_proc(getppid(), "stat", text, sizeof text);
+    const char *after_name = strrchr(text, ')');
+    return after_name ? atoi(after_name + strlen(") S ")) : 0;
+}
+
+static bool is_starting(int pid) {
+    char setting[PATH_MAX + 32];
     snprintf(setting, sizeof setting, "%s=%s", STATE_VARIABLE, state_path);
+    bool awake = pid != getppid() && is_young_and_awake(pid);
+    if (!proc_file_contains(pid, "environ", setting)) return awake;
+    watch_process(pid);
+    return true;
+}
+
+static bool has_starting_descendant(int parent, int generations) {
+    char path[64], list[4096];
+    snprintf(path, sizeof path, "/proc/%d/task", parent);
+    DIR *folder = generations ? opendir(path) : NULL;
+    if (!folder) return false;
     bool starting = false;
-    char *rest = list;
-    for (int pid; (pid = (int)strtol(rest, &rest, 10)) > 0;) {
-        if (pid == getpid() || is_watched(pid)) continue;
-        bool awake = is_young_and_awake(pid);
-        bool ours = proc_file_contains(pid, "environ", setting);
-        if (ours) watch_process(pid);
-        starting |= awake || ours;
+    for (struct dirent *entry; (entry = readdir(folder));) {
+        if (!atoi(entry->d_name)) continue;
+        snprintf(path, sizeof path, "task/%d/children", atoi(entry->d_name));
+        read_proc(parent, path, list, sizeof list);
+        char *rest = list;
+        for (int pid; (pid = (int)strtol(rest, &rest, 10)) > 0;) {
+            if (pid == getpid() || is_watched(pid)) continue;
+            starting |= is_starting(pid);
+            starting |= has_starting_descendant(pid, generations - 1);
+        }
     }
+    closedir(folder);
     return starting;
 }
 
+/* A shell that supervises gives each process a subshell of its own, so cousins count as well. */
 bool siblings_are_starting(void) {
     static nanos first_look;
     if (!first_look) first_look = real_now();
-    char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task", getppid());
-    DIR *folder = opendir(path);
-    if (!folder) return false;
-    bool starting = false;
-    for (struct dirent *entry; (entry = readdir(folder));)
-        if (atoi(entry->d_name)) starting |= has_starting_child(atoi(entry->d_name));
-    closedir(folder);
+    char children[64], name[64];
+    snprintf(name, sizeof name, "task/%d/children", getppid());
+    read_proc(getppid(), name, children, sizeof children);
+    bool is_only_child = strchr(children, ' ') == strrchr(children, ' ');
+    int ancestor = is_only_child ? grandparent() : 0;
+    bool starting = ancestor ? has_starting_descendant(ancestor, 2) : has_starting_descendant(getppid(), 1);
     return starting && real_now() - first_look < LONGEST_START;
 }

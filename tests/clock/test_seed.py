@@ -1,0 +1,71 @@
+import ctypes
+
+import pytest
+
+from harness.clock import SteppedClock
+from tests.clock.rig import PROBES, SECOND, python
+from tests.servers import compile_c
+
+
+@pytest.fixture
+def draw(built):
+    def run(rig):
+        output = rig.start([compile_c(PROBES / "randomness.c", built)]).run_until_printed("done")
+        rig.stop()
+        values = dict(line.split() for line in output.splitlines()[:-1])
+        assert len(values) == 16
+        return values
+
+    return run
+
+
+def shared(first, second):
+    return {source for source in first if first[source] == second[source]}
+
+
+def test_the_same_seed_gives_the_same_values(new_rig, draw, binaries):
+    assert draw(new_rig(seed=7, binaries=binaries)) == draw(new_rig(seed=7, binaries=binaries))
+
+
+@pytest.mark.parametrize("other", [8, -7, 2**70])
+def test_another_seed_changes_every_source(new_rig, draw, other):
+    assert shared(draw(new_rig(seed=7)), draw(new_rig(seed=other))) == {"deliberate"}
+
+
+def test_no_source_or_child_repeats_another(rig, draw):
+    assert len(set(draw(rig).values())) == 16
+
+
+def test_a_deliberate_seed_is_kept(rig, draw):
+    libc = ctypes.CDLL(None)
+    libc.srand(42)
+    assert int(draw(rig)["deliberate"]) == libc.rand()
+
+
+def test_a_restart_gets_a_new_stream(rig, draw):
+    assert shared(draw(rig), draw(rig)) == {"date", "srand_time", "deliberate"}
+
+
+def test_game_time_goes_on_across_a_restart(rig, draw):
+    rig.boot(python("listener.accept()")).clock.advance(90 * SECOND, [])
+    rig.stop()
+    assert int(draw(rig)["date"]) == rig.clock.date().timestamp()
+    assert rig.clock.now == 90 * SECOND
+
+
+def test_python_and_the_programs_that_it_runs_are_repeatable(new_rig):
+    server = """
+        import random, subprocess, uuid
+        print(random.random(), uuid.uuid4(), hash("text"))
+        for _ in range(2):
+            subprocess.run([sys.executable, "-Sc", "import os; print(os.urandom(8).hex())"])
+        listener.accept()
+    """
+    first, again, other = (new_rig(seed=seed).boot(python(server)).output().split()[2:] for seed in (1, 1, 2))
+    assert first == again
+    assert len({*first, *other}) == 10
+
+
+def test_each_seed_has_its_own_date(tmp_path):
+    dates = {SteppedClock(seed=seed, workdir=tmp_path, watchdog_seconds=1).date() for seed in range(5000)}
+    assert len(dates) == 5000
