@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +17,8 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# An accented letter, a no-break space, a curly quote or a dash.
+_UTF8_READ_AS_CP1252 = re.compile("[\u00c2\u00c3][\u00a0-\u00bf]|\u00e2\u20ac")
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,15 @@ def decode_file(path: Path) -> Decoded:
 
 def read_text(path: Path) -> str:
     """The file's text, with every line ending in a bare line feed."""
-    return decode_file(path).text.replace("\r\n", "\n").replace("\r", "\n")
+    decoded = decode_file(path)
+    # A mark is doubled, and so is a carriage return, when a converted file is converted again.
+    text = decoded.text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if decoded.encoding == "cp1252" and (garbled := _UTF8_READ_AS_CP1252.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        raise CouldNotTell(
+            f"{path} mixes encodings: line {line} is UTF-8, and other lines are not. Save it all as UTF-8."
+        )
+    return text
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -12,15 +12,18 @@ from harness.errors import CouldNotTell, did_you_mean
 from harness.game.wanted import Wanted, as_value, at_least, at_most, between
 
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
+APOSTROPHE = "['\u2018\u2019\u02bc\u00b4]"
+_BLANKS = r"\s\u200b\u2060\ufeff"
+SPACE = f"[{_BLANKS}]++"
 _Q, _NOT_Q = f"[{QUOTES}]", f"[^{QUOTES}]"
-_SPACE = r"[\s\u200b]+"
-_QUOTED = f"{_Q}{_NOT_Q}*{_Q}"
-# Text may hold quotes, but only where they cannot be the end of one value and the start of another:
-# in pairs that open after a space, or one alone that no space follows.
-_TEXT = (
-    rf"(?:{_NOT_Q}|(?<![^\s(=:\[{{{QUOTES}]){_Q}(?!\s){_NOT_Q}*{_Q})*"
-    rf"(?:{_Q}(?![\s,]){_NOT_Q}*)?"
-)
+_QUOTED = f"{_Q}{_NOT_Q}*+{_Q}"
+# Text may hold quotes, but only where they cannot be the end of one value and the start of another, as in
+# "a" or "b", which no server would send and `I do not see` would pass. So a pair opens after a space or a
+# bracket and closes before no word, and a lone quote has text straight after it.
+_NO_GAP = rf"(?![{_BLANKS},]|[;/|&+]\s*+{_Q})"
+_PAIR = rf"(?<![^\s(=:,\[{{{QUOTES}]){_Q}{_NO_GAP}{_NOT_Q}*+{_Q}(?!\w)"
+_TEXT = rf"(?:{_NOT_Q}|{_PAIR})*(?:{_Q}{_NO_GAP}{_NOT_Q}+)?"
+_WORDS_UP_TO_A_QUOTE = rf"\w(?:[{_BLANKS}]*+[^{_BLANKS}{QUOTES}])*?"
 _FIELD = re.compile(r"\{(\w+):(\w+)\}")
 _WORDS = {"turns": "turns?", "rows": "rows?", "a": "an?", "greyed": "gr[ea]yed"}
 
@@ -49,12 +52,12 @@ def wanted(text: str) -> Wanted:
     """Reads `"16"`, `at least "16"`, `at most "16"` and `between "10" and "16"`."""
     if text[0] in QUOTES:
         return Wanted.of(text[1:-1])
-    return wanted_in_cell(re.sub(_Q, "", text))
+    return wanted_in_cell(re.sub(_Q, " ", text).strip())
 
 
 def wanted_in_cell(text: str) -> Wanted:
     """The same, without quotes."""
-    match text.lower().split():
+    match re.sub(SPACE, " ", text).lower().split():
         case ["at", "least", least]:
             return at_least(whole_number(least))
         case ["at", "most", most]:
@@ -79,9 +82,9 @@ _TYPES = {
     "Pattern": _Type(_TEXT, pattern),
     "Int": _Type(f"{_NOT_Q}*", whole_number),
     "Count": _Type(f"{_NOT_Q}*", count),
-    "Name": _Type(rf"{_QUOTED}|\w{_NOT_Q}*?", _name),
+    "Name": _Type(f"{_QUOTED}|{_WORDS_UP_TO_A_QUOTE}", _name),
     "Wanted": _Type(
-        rf"(?:at{_SPACE}(?:least|most){_SPACE}|between{_SPACE}{_QUOTED}{_SPACE}and{_SPACE})?{_QUOTED}", wanted
+        rf"(?:at{SPACE}(?:least|most){SPACE}|between{SPACE}{_QUOTED}{SPACE}and{SPACE})?{_QUOTED}", wanted
     ),
 }
 
@@ -108,7 +111,19 @@ def readable(phrase: str) -> str:
     )
 
 
+def is_one_value(text: str) -> bool:
+    """Whether `text`, put in quotes, could not be read as two values with words between them."""
+    return not any(quote in text for quote in QUOTES) or re.fullmatch(_TEXT, text) is not None
+
+
+def tidied(text: str) -> str:
+    """A step with plain quotes, and with plain spaces and apostrophes outside them."""
+    parts = re.split(_Q, text)
+    parts[::2] = [re.sub(APOSTROPHE, "'", re.sub(SPACE, " ", part)) for part in parts[::2]]
+    return '"'.join(parts)
+
+
 def _literal(text: str) -> str:
-    marks = {'"': _Q, "'": "['\u2018\u2019\u02bc]", " ": _SPACE, ":": ":?"}
+    marks = {'"': _Q, "'": APOSTROPHE, " ": SPACE, ":": ":?"}
     tokens = re.findall(r"\w+|.", text)
     return "".join(marks.get(token) or _WORDS.get(token) or re.escape(token) for token in tokens)

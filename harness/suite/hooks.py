@@ -6,7 +6,7 @@ from typing import Any
 from harness.errors import CouldNotTell
 from harness.report.runs import RunFolder
 from harness.suite import interrupts
-from harness.suite.matching import Steps
+from harness.suite.matching import OWN_BEFORE_ALL, Steps
 from harness.suite.run import Run
 
 
@@ -17,6 +17,8 @@ def before_all(context: Any) -> None:
     if run_of(runner) is None:  # A command brings its own.
         project = Path(context.config.base_dir)
         runner.harness_run = Run(project, context.config.userdata, folder=RunFolder.create(project))
+        # Cleanups run even if the project's own after_ hooks have displaced these.
+        context.add_cleanup(after_all, context)
     run = runner.harness_run
     runner.step_registry = run.steps = Steps(runner.step_registry, run.perform)
     if run.folder:
@@ -25,17 +27,20 @@ def before_all(context: Any) -> None:
 
 
 def before_scenario(context: Any, scenario: Any) -> None:
+    context.add_cleanup(after_scenario, context, scenario)
     _required_run(context).begin(context, scenario)
 
 
 def after_scenario(context: Any, scenario: Any) -> None:
-    with interrupts.held_back():
-        _required_run(context).end()
+    if run := run_of(context._runner):
+        with interrupts.held_back():
+            run.end()
 
 
 def after_all(context: Any) -> None:
     if run := run_of(context._runner):
         with interrupts.held_back():
+            context._runner.harness_run = None
             run.close()
 
 
@@ -46,5 +51,5 @@ def run_of(runner: Any) -> Run | None:
 def _required_run(context: Any) -> Run:
     run = run_of(context._runner)
     if run is None:
-        raise CouldNotTell("environment.py has its own before_all, which must call harness.hooks.before_all.")
+        raise CouldNotTell(OWN_BEFORE_ALL)
     return run

@@ -1,32 +1,35 @@
 """Runs chosen scenarios in this process, any number of times, with the project's own steps and hooks."""
 
 import copy
+import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+from behave.capture import CaptureSinkAsCollector, ManyCaptured
 from behave.configuration import Configuration
 from behave.exception import ConfigError, InvalidFileLocationError, InvalidFilenameError, TagExpressionError
 from behave.exception import FileNotFoundError as FeatureNotFoundError
-from behave.parser import ParserError
 from behave.runner import Context, Runner, the_step_registry
 from behave.runner_util import parse_features
 
+from harness import behave_ini
 from harness.errors import CouldNotTell
+from harness.steps.guard import NO_HOOKS
+from harness.suite import hooks
 from harness.suite.attempt import location_of
-from harness.suite.matching import Meaning
+from harness.suite.matching import OWN_BEFORE_ALL, Meaning
+from harness.suite.reading import inspection
+from harness.suite.reading.problems import Problem
 from harness.suite.run import Run
 from harness.timeline import Timeline
 
 _BEHAVE_ERRORS = (
     ConfigError,
-    FeatureNotFoundError,
     InvalidFileLocationError,
-    InvalidFilenameError,
     OSError,
-    ParserError,
     TagExpressionError,
 )
 
@@ -57,29 +60,37 @@ class Suite:
         *,
         tags: Sequence[str] = (),
         settings: Mapping[str, str] | None = None,
+        refuse_broken_files: bool = True,
     ) -> None:
         arguments = [*(f"--tags={tag}" for tag in tags), "--no-summary", "--", *paths]
         with ExitStack() as cleanup:
             try:
                 self._runner = self._load(arguments, settings or {}, cleanup)
+            except FeatureNotFoundError as error:
+                raise CouldNotTell(f"There is no feature file {error}.") from None
+            except InvalidFilenameError as error:
+                raise CouldNotTell(f"{error} is neither a folder nor a file that ends in .feature.") from None
             except _BEHAVE_ERRORS as error:
                 raise CouldNotTell(f"Cannot load the features: {error}") from None
             runner = self._runner
+            if refuse_broken_files:
+                inspection.require_sound(runner)
             self.project = Path(runner.base_dir)
             self.settings: dict[str, str] = dict(runner.config.userdata)
             self._run = runner.harness_run = Run(self.project, self.settings)
             cleanup.callback(runner.context._do_remaining_cleanups)
             cleanup.callback(self._run.close)
-            cleanup.callback(runner.run_hook, "after_all")
+            cleanup.push(self._after_all)
             if not runner.run_hook("before_all"):
                 raise CouldNotTell("The before_all hook in environment.py failed.")
             if not hasattr(self._run, "steps"):
-                raise CouldNotTell("environment.py must say: from harness.hooks import *")
+                raise CouldNotTell(OWN_BEFORE_ALL)
             self.cases = self.cases_in(runner.features)
             self._cleanup = cleanup.pop_all()
 
     @staticmethod
     def _load(arguments: list[str], settings: Mapping[str, str], cleanup: ExitStack) -> Any:
+        behave_ini.install()
         config = Configuration(arguments)
         config.userdata.update(settings)
         runner = Runner(config)
@@ -87,8 +98,9 @@ class Suite:
         runner.setup_paths()
         runner.context = Context(runner)
         runner.step_registry = the_step_registry
-        runner.load_hooks()
-        runner.load_step_definitions()
+        _load_python(runner)
+        if "before_scenario" not in runner.hooks:
+            raise CouldNotTell(NO_HOOKS)
         locations = [location for location in runner.feature_locations() if not config.exclude(location)]
         runner.features.extend(parse_features(locations, language=config.lang))
         return runner
@@ -96,8 +108,12 @@ class Suite:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._cleanup.close()
+    def __exit__(self, *error: Any) -> None:
+        self._cleanup.__exit__(*error)
+
+    def _after_all(self, earlier: type[BaseException] | None, *_: object) -> None:
+        if self._runner.run_hook("after_all") is False and earlier is None:
+            raise CouldNotTell("The after_all hook in environment.py failed.")
 
     def cases_in(self, features: Iterable[Any]) -> list[Case]:
         """The scenarios of behave's features that the paths and tags select."""
@@ -110,8 +126,16 @@ class Suite:
 
     def require_cases(self) -> list[Case]:
         if not self.cases:
-            raise CouldNotTell("Nothing ran: no scenario matches those paths and tags.")
+            raise CouldNotTell(inspection.why_nothing_is_selected(self._runner))
         return self.cases
+
+    def file_problems(self) -> list[Problem]:
+        return inspection.file_problems(self._runner)
+
+    def has_own_hook(self, name: str) -> bool:
+        """Whether environment.py defines it, rather than importing the harness's."""
+        hook = self._runner.hooks.get(name)
+        return hook is not None and hook is not getattr(hooks, name, None)
 
     def meaning(self, step: Any) -> Meaning:
         return self._run.steps.meaning(step)
@@ -128,39 +152,90 @@ class Suite:
         settings: Mapping[str, str] | None = None,
         steps: Sequence[Any] | None = None,
         recording: bool = False,
+        past_failures: bool = False,
     ) -> Timeline:
-        """`steps` stand in for the case's own. While `recording`, an exact value that differs is only noted."""
-        scenario = copy.copy(case.scenario)
-        scenario.background = None
-        scenario.steps = [copy.deepcopy(step) for step in (case.steps if steps is None else steps)]
-        scenario.captured = type(case.scenario.captured)()
+        """`steps` stand in for the case's own. While `recording`, an exact value that differs is only noted.
+
+        With `past_failures` the steps go on after one has failed. If the project's own hook skips the
+        scenario, the timeline says `skipped`, and nothing is known: its verdict is "could not tell".
+        """
         run, runner = self._run, self._runner
-        run.settings, run.recording, run.last = {**self.settings, **(settings or {})}, recording, None
+        run.settings, run.last = {**self.settings, **(settings or {})}, None
+        run.recording, run.past_failures = recording, past_failures
         failures = runner.hook_failures
-        with self._inside(scenario.feature):
-            scenario.run(runner)
+        with self._around(case.scenario):
+            scenario = _fresh_copy(case.scenario, case.steps if steps is None else steps)
+            if runner.hook_failures == failures:
+                scenario.run(runner)
         if runner.aborted:
             raise KeyboardInterrupt
         run.end()
         timeline = run.last or Timeline(scenario.feature.name, case.name, case.location)
-        if run.last is None or runner.hook_failures > failures:
+        if runner.hook_failures > failures:
             timeline.verdict, timeline.known_bug = "could not tell", False
+            timeline.message = scenario.error_message or "A hook in environment.py failed."
+        elif scenario.should_skip and not timeline.known_bug:
+            timeline.verdict, timeline.skipped = "could not tell", True
             timeline.message = (
-                scenario.error_message or "A hook in environment.py failed or skipped the scenario."
+                f"The project's own hook or step skipped it. {scenario.skip_reason or ''}".strip()
+            )
+        elif run.last is None:
+            timeline.verdict, timeline.message = (
+                "could not tell",
+                "environment.py has its own before_scenario, which must call harness.hooks.before_scenario.",
             )
         return timeline
 
     @contextmanager
-    def _inside(self, feature: Any) -> Iterator[None]:
+    def _around(self, scenario: Any) -> Iterator[None]:
+        """The hooks and context layers that behave puts around a scenario."""
         runner = self._runner
-        runner.feature = feature
-        runner.context._push(layer="feature")
-        runner.context.feature = feature
-        runner.run_hook_tags("before_tag", feature.tags)
-        runner.run_hook("before_feature", feature)
+        runner.feature = scenario.feature
+        container = scenario.parent.parent if scenario._row else scenario.parent
+        with ExitStack() as layers:
+            layers.enter_context(self._inside(scenario.feature))
+            if container is not scenario.feature:
+                layers.enter_context(self._inside(container))
+            runner.context._set_root_attribute("active_outline", scenario._row)
+            yield
+
+    @contextmanager
+    def _inside(self, container: Any) -> Iterator[None]:
+        """`container` is a feature or a rule."""
+        runner = self._runner
+        runner.context._push(layer=container.type)
+        runner.context.tags = set(container.tags)
+        setattr(runner.context, container.type, container)
+        runner.run_hook_tags("before_tag", container.tags)
+        runner.run_hook(f"before_{container.type}", container)
         try:
             yield
         finally:
-            runner.run_hook("after_feature", feature)
-            runner.run_hook_tags("after_tag", feature.tags)
+            runner.run_hook(f"after_{container.type}", container)
+            runner.run_hook_tags("after_tag", container.tags)
             runner.context._pop()
+
+
+def _fresh_copy(original: Any, steps: Sequence[Any]) -> Any:
+    scenario = copy.copy(original)
+    scenario.background = None
+    scenario.steps = [copy.deepcopy(step) for step in steps]
+    scenario._captured = ManyCaptured()
+    scenario._capture_sink = CaptureSinkAsCollector(scenario._captured)
+    return scenario
+
+
+def _load_python(runner: Any) -> None:
+    try:
+        runner.load_hooks()
+        runner.load_step_definitions()
+    except ConfigError:
+        raise
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if "site-packages" not in f.filename]
+        place = (
+            "" if isinstance(error, SyntaxError) else f" ({frames[-1].filename}, line {frames[-1].lineno})"
+        )
+        raise CouldNotTell(
+            f"Cannot load environment.py and steps/: {type(error).__name__}: {error}{place}"
+        ) from None

@@ -1,0 +1,136 @@
+"""Tells a mistyped step or heading from honest prose. Gherkin takes both for a description."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from harness.steps.grammar import QUOTES
+from harness.suite.reading.keywords import Keywords, step_words_of_any_language
+
+_LIST_MARK = re.compile(r"(?:[-+>\u2013\u2014\u2022\u00b7]|\d+[.)])\s*")
+_SENTENCE_ENDS = (".", ",", ";", "!", "?")
+
+
+@dataclass(frozen=True)
+class Slip:
+    problem: str
+    mended: str | None  # Reading on from the mended line keeps one slip from being reported as many.
+
+
+class Slips:
+    def __init__(self, keywords: Keywords, defined: Callable[[str], bool]) -> None:
+        self._keywords = keywords
+        self._defined = defined
+
+    def in_overview(self, text: str, following: str) -> Slip | None:
+        """Under Feature or Rule, where a sentence may well begin with "When" or "And"."""
+        if slip := self.heading(text, following):
+            return slip
+        rest = self._keywords.after_step(text)
+        if rest is None:
+            return self.step(text, sure=False) if _has_value(text) else None
+        is_prose = text.endswith(_SENTENCE_ENDS) or (text.startswith("*") and not _has_value(text))
+        if is_prose or not self._defined(rest.strip()):
+            return None
+        scenario = self._keywords.first("scenario")
+        return Slip(f'This step is in no scenario, so it would never run. Put "{scenario}:" above it.', None)
+
+    def before_steps(self, text: str, following: str) -> Slip | None:
+        """Between the heading of a scenario or background and its first step."""
+        return self.step(text, sure=False) or self.heading(text, following)
+
+    def heading(self, text: str, following: str, *, sure: bool = False) -> Slip | None:
+        """`sure`: the line stands where prose cannot."""
+        keywords = self._keywords
+        # Prose such as "Rules:" or "Background reading" does no harm unless it swallows steps.
+        matters = sure or following.startswith("|") or self._is_step(following)
+        label, colon, name = text.replace("\uff1a", ":").partition(":")
+        readings = [(label.strip(), name)] if colon else []
+        if matters:
+            words = text.split()
+            readings += [(" ".join(words[:size]), " ".join(words[size:])) for size in (2, 1)]
+        for typed, name in readings:
+            meant = keywords.nearest_heading(typed)
+            if meant is None or (len(typed.split()) > len(meant.split()) and not colon):
+                continue
+            starts_scenario = keywords.headings[meant] in ("scenario", "scenario_outline")
+            if keywords.heading_of(text) and matters:
+                return misplaced(meant, keywords.headings[meant])
+            if matters or (starts_scenario and not keywords.heading_of(text) and not typed.endswith("s")):
+                shown = text[: len(label) + 1] if typed == label.strip() and colon else typed
+                return Slip(f'"{shown}" is not a keyword. Write "{meant}:".', f"{meant}: {name}")
+        return None
+
+    def step(self, text: str, *, sure: bool) -> Slip | None:
+        keywords = self._keywords
+        mark = _LIST_MARK.match(text)
+        bare = text[mark.end() :] if mark else text
+        if self._is_known(bare) and (not mark or sure or _has_value(bare)):
+            return Slip(f"This step has no keyword. Begin it with {self._choices()}.", f"* {bare}")
+        if mark and (rest := keywords.after_step(bare)) is not None:
+            if sure or self._is_known(rest):
+                return Slip(f'A step begins with its keyword. Remove "{mark[0].strip()}".', bare)
+            return None
+        for word in keywords.words:
+            rest = bare[len(word) :]
+            if bare.lower().startswith(word.lower()):
+                if not rest.strip(": "):
+                    return Slip(f'"{word}" has no step after it. Put the step on the same line.', None)
+                if rest.startswith(":") or self._is_known(rest.lstrip(",.;- ")):
+                    typed = bare.split()[0]
+                    return _mistyped(typed, word, rest.lstrip(":,.;- "))
+        return self._with_wrong_first_word(bare, sure=sure)
+
+    def _with_wrong_first_word(self, text: str, *, sure: bool) -> Slip | None:
+        typed, *others = text.split(None, 1) or [""]
+        rest, word = "".join(others), typed.rstrip(":,.;")
+        if not rest:
+            return None
+        if self._is_known(rest):
+            meant = self._keywords.nearest_step(word, 0.6)
+            if meant:
+                return _mistyped(typed, meant, rest)
+            if sure or _has_value(rest) or word.lower() in step_words_of_any_language():
+                return Slip(f'"{typed}" is not a keyword. Write {self._choices()}.', f"* {rest}")
+        if meant := self._keywords.nearest_step(word, 0.75) if sure else self._keywords.slip_of(word):
+            return _mistyped(typed, meant, rest) if sure or word.lower() != meant.lower() else None
+        return None
+
+    def _is_step(self, text: str) -> bool:
+        rest = self._keywords.after_step(text)
+        return rest is not None and (self._is_known(rest) or _has_value(rest)) and not text.endswith(".")
+
+    def _is_known(self, text: str) -> bool:
+        text = text.strip()
+        if text.endswith(_SENTENCE_ENDS):  # A sentence, unless the full stop follows a step's value.
+            return text[-2:-1] in tuple(QUOTES) and self._defined(text[:-1])
+        return bool(text) and self._defined(text)
+
+    def _choices(self) -> str:
+        *others, last = (f'"{word}"' for word in self._keywords.words[:5])
+        return f"{', '.join(others)} or {last}"
+
+
+_PLACES = {
+    "feature": "A file holds one feature: move this one to a file of its own.",
+    "rule": "It belongs under a feature.",
+    "background": "A feature or rule has one background, above its first scenario and without tags.",
+    "scenario": "It belongs under a feature.",
+    "scenario_outline": "It belongs under a feature.",
+    "examples": "Only a scenario outline has examples: change the heading of the scenario above.",
+}
+
+
+def misplaced(heading: str, kind: str) -> Slip:
+    return Slip(f'"{heading}:" cannot stand here. {_PLACES[kind]}', None)
+
+
+def _mistyped(typed: str, meant: str, rest: str) -> Slip:
+    # "*" takes the kind of the step before it, and may come first where "And" may not.
+    return Slip(
+        f'"{typed}" is not a keyword, so this step would never run. Write "{meant}" and a space.', f"* {rest}"
+    )
+
+
+def _has_value(text: str) -> bool:
+    return any(quote in text for quote in QUOTES)
