@@ -246,9 +246,9 @@ class Game:
                 stage.server.close()
 
     def _hide_secrets(self) -> None:
-        """Turns are masked as they end. This covers those still in progress."""
         for visit in self.timeline.visits:
-            self._setup.secrets.hide_in(visit.turns[-1])
+            for turn in visit.turns:
+                self._setup.secrets.hide_in(turn)
 
     def _plan(self) -> Plan:
         if self._stage:

@@ -1,14 +1,12 @@
 """One connection: files what arrives under turns and replies, and sends what the turns call for."""
 
-from collections.abc import Callable
-
 from harness import limits
 from harness.game.pace import Pace, nanoseconds
 from harness.game.reply import EchoFilter, Reply
 from harness.game.setup import Setup
 from harness.game.turns import MarkedTurns, TimedTurns
 from harness.timeline import Turn, Visit
-from harness.wire import Connection, Gmcp, GoAhead, Marker, Reading, Text
+from harness.wire import Connection, Event, Gmcp, GoAhead, Marker, Reading, Text
 
 _EXCERPT = 600
 
@@ -25,7 +23,7 @@ class Session:
         self.unmatched: str | None = ""  # what a dialogue has not yet consumed; None outside dialogues
         self.gmcp: dict[str, object] = {}
         self.leaving = False  # the connection is expected to close
-        self.on_turn: Callable[[Session, Turn], None] = lambda session, turn: None
+        self.ended_turns: list[Turn] = []  # not yet looked at by the stage
         keeper = MarkedTurns if setup.profile.turn.marker else TimedTurns
         self.turns = keeper(visit, setup.profile, pace, self._closed)
         self._profile = setup.profile
@@ -33,7 +31,9 @@ class Session:
         self._pace = pace
         self._echo = EchoFilter()
         self._last_sent_at = now
-        self._flush_at: int | None = None
+        self._now = now
+        self._held_since: int | None = None  # when a reading with an open end came
+        self._just_ended: int | None = None  # when the last turn closed, if no command has followed
 
     @property
     def open(self) -> bool:
@@ -44,14 +44,14 @@ class Session:
         """When `on_time` next has something to do."""
         if not self.open:
             return None
-        if self._flush_at is not None:
-            return self._flush_at
+        if self._held_since is not None:
+            return self._held_since + self._pace.reply
         times = [time for time in (self.turns.due, self._keep_alive_at()) if time is not None]
         return min(times, default=None)
 
     def send(self, command: str, now: int, *, aside: bool = False) -> None:
         """An aside, such as a poll, leaves `reply` to go on collecting for the player's own last command."""
-        self._hear(self._echo.release(), now)
+        self._hear(self._echo.release(), now, self.turns.current)
         self.connection.send_line(command)
         self._echo = EchoFilter(command)
         self._last_sent_at = now
@@ -60,27 +60,48 @@ class Session:
             self.reply = Reply(command, now)
             self.turns.current.commands.append(self._secrets.mask(command))
 
+    def note_command(self, now: int, *, own: bool) -> None:
+        """Somebody has sent a command, which may bring this player output."""
+        self.turns.on_command(now, own=own)
+        self._just_ended = None
+
     def take_in(self, now: int) -> None:
-        if self._flush_at is not None and now >= self._flush_at:
+        self._now = now
+        if events := self.connection.take():
+            self._held_since = None
+            self._file(events, now)
+        elif self._held_since is not None and now >= self._held_since + self._pace.reply:
+            # A reading that might have got another digit counts once the server has fallen quiet.
             self.connection.flush()
-            self._flush_at = None
-        events = self.connection.take()
-        for event in events:
+            self._file(self.connection.take(), self._held_since)
+            self._held_since = None
+            return
+        if self._held_since is None and self.connection.holding:
+            self._held_since = now
+
+    def _file(self, events: list[Event], at: int) -> None:
+        prompts = [index for index, event in enumerate(events) if isinstance(event, Reading | Marker)]
+        last_prompt = max(prompts, default=-1)
+        for index, event in enumerate(events):
             if isinstance(event, Text):
-                self.turns.current.raw += event.raw
+                turn = self._turn_of_trailing_text() if index > last_prompt else self.turns.current
+                turn.raw += event.raw
                 self.reply.raw.append(event.raw)
-                self._hear(self._echo.feed(event.plain), now)
+                self._hear(self._echo.feed(event.plain), at, turn)
             elif isinstance(event, Gmcp):
                 self.gmcp[event.package] = _merged(self.gmcp.get(event.package), event.data)
             else:
-                self._on_prompt(event, now)
-        if events:
-            # A reading that may yet get another digit counts once the server has fallen quiet.
-            self._flush_at = now + self._pace.reply if self.connection.holding else None
+                self._on_prompt(event, at)
+
+    def _turn_of_trailing_text(self) -> Turn:
+        """What follows a round's prompt at once, such as "(resting)", is still that round's."""
+        if self._just_ended is not None and self._now - self._just_ended <= self._pace.jitter:
+            return self.visit.turns[-2]
+        return self.turns.current
 
     def on_time(self, now: int) -> str | None:
         """Returns a command that is due: a poll or a keep-alive."""
-        if self._flush_at is not None:
+        if self._held_since is not None:
             return None
         self.turns.on_time(now)
         if self.turns.wants_poll:
@@ -110,10 +131,10 @@ class Session:
             return None
         return self._last_sent_at + nanoseconds(keep_alive.seconds)
 
-    def _hear(self, text: str, now: int) -> None:
+    def _hear(self, text: str, now: int, turn: Turn) -> None:
         if not text:
             return
-        self.turns.current.text += text
+        turn.text += text
         self.reply.add(text, now)
         self.aside.add(text, now)
         if self.unmatched is not None:
@@ -129,8 +150,8 @@ class Session:
 
     def _closed(self, turn: Turn) -> None:
         self.connection.new_turn()
-        self._secrets.hide_in(turn)
-        self.on_turn(self, turn)
+        self._just_ended = self._now
+        self.ended_turns.append(turn)
 
 
 def _merged(old: object, new: object) -> object:

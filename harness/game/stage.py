@@ -22,7 +22,6 @@ class Stage:
         self.pace = server.setup.pace()
         self.sessions: list[Session] = []
         self.crash: str | None = None  # how the server died, where a step expects it to
-        self._ended_turns: list[Turn] = []
 
     @property
     def now(self) -> int:
@@ -43,7 +42,6 @@ class Stage:
             raise CouldNotTell(f'"{player}" cannot connect: the server is not running.')
         visit = Visit(player)
         session = Session(self._open_connection(), visit, character, self.setup, self.pace, self.now)
-        session.on_turn = lambda _, turn: self._ended_turns.append(turn)
         self.timeline.visits.append(visit)
         self.sessions.append(session)
         self.settle()
@@ -72,7 +70,7 @@ class Stage:
         now = self.now
         session.send(command, now, aside=aside)
         for other in self.sessions:
-            other.turns.on_command(now, own=other is session)
+            other.note_command(now, own=other is session)
 
     def settle(self) -> None:
         """Let the server finish what it is doing, with no game time passing."""
@@ -136,12 +134,15 @@ class Stage:
         death = self.server.death(suspected=dropped)
         error = self._file_log()
         sent = False
+        ended: list[Turn] = []
         for session in self.sessions:
             session.take_in(now)
             command = session.on_time(now) if session.open else None
             if command is not None:
                 self._send(session, command, aside=True)
                 sent = True
+            ended += session.ended_turns
+            session.ended_turns.clear()
             if not session.open:
                 session.close()
         self.sessions = [session for session in self.sessions if session.open]
@@ -152,7 +153,6 @@ class Stage:
             raise self.server.obituary(death, when)
         if error:
             raise Failed(f"The server logged an error{when}:\n\n  {error}{self._aftermath()}")
-        ended, self._ended_turns = self._ended_turns, []
         for turn in ended:
             self.watch.check_turn(turn, lambda sql: self.database.query(sql))
         return sent

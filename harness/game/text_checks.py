@@ -13,9 +13,7 @@ class Sought:
     """Text to look for, as typed, or a regular expression."""
 
     what: str | re.Pattern[str]
-    mask: Callable[
-        [str], str
-    ]  # The record of turns and the log holds no passwords, so it is searched masked.
+    mask: Callable[[str], str]  # The log is kept with its passwords masked.
 
     def __post_init__(self) -> None:
         if self.is_in(""):

@@ -159,4 +159,6 @@ def _table(seat: Seat, checks: Sequence[Check]) -> str:
         seat.ended_turn(max(check.turn for check in checks) + 1)
     timeline = seat.stage.timeline
     named = len({visit.player for visit in timeline.visits}) > 1
-    return report.mismatch(seat.session.visit, checks, timeline.explained, named=named)
+    return seat.stage.setup.secrets.mask(
+        report.mismatch(seat.session.visit, checks, timeline.explained, named=named)
+    )

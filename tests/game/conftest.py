@@ -24,11 +24,12 @@ def toy(tmp_path):
         *flags, clock="stepped", seconds=5, pattern=PROMPT, log_on=LOG_ON, vitals="", turn="", login=""
     ):
         command = ["{python}", "-S", str(TOY), "--port", "{port}", "--round", str(seconds), *flags]
+        source = f"pattern = '{pattern}'" if pattern else ""
         profile = tmp_path / f"toy{len(games)}.toml"
         profile.write_text(
             f"[server]\ncommand = {json.dumps(command)}\nready = 'Listening on'\n"
             f"[login]\nlog_on = {log_on}\nenter_game = [{{ send = '1' }}]\n{login}\n"
-            f"[vitals]\npattern = '{pattern}'\n{vitals}\n"
+            f"[vitals]\n{source}\n{vitals}\n"
             f"[turn]\nseconds = {seconds}\n{turn}\n"
         )
         games.append(Game(profile, clock=clock, project=tmp_path))

@@ -59,3 +59,10 @@ def test_a_crash_fails_with_its_status_and_last_lines(in_toy):
     player.wait(2)
     with pytest.raises(Failed, match=r"(?s)The server exited with status 3 on turn 3\..*out of cheese"):
         player.type("crash")
+
+
+def test_text_just_after_the_marker_is_still_that_turns(in_toy):
+    player = in_toy("--prompt", "HP: {{hp}}/30> (at {{hp}})", turn="marker = '/30> '")
+    for turn in (0, 1, 2):
+        player.expect_text_on_turn(turn, f"(at {10 + turn})")
+        player.expect_text_on_turn(turn + 1, f"(at {10 + turn})", seen=False)

@@ -177,3 +177,9 @@ def test_the_real_clock_gives_the_same_turns(in_toy, turn, first_round):
     assert hp_by_turn(player, 1) == [8]
     player.type("bandage")
     assert hp_by_turn(player, 2) == [14, 15]
+
+
+def test_a_lone_msdp_update_counts_on_its_own_turn(in_toy):
+    vitals = "msdp = { hp = 'HEALTH', max_hp = 'HEALTH_MAX' }\nonly_on_change = true"
+    player = in_toy("--rounds-send", "msdp", pattern=None, vitals=vitals)
+    assert hp_by_turn(player, 4) == [11, 12, 13, 14]

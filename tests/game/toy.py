@@ -14,7 +14,9 @@ parser.add_argument("--round", type=float, default=5)
 parser.add_argument("--first-round", type=float, help="after entering; a whole round by default")
 parser.add_argument("--drift", type=float, default=0, help="added to every round")
 parser.add_argument("--latency", type=float, default=0, help="of every reply in the game")
-parser.add_argument("--rounds-send", choices=["prompt", "nothing", "tick", "changes"], default="prompt")
+parser.add_argument(
+    "--rounds-send", choices=["prompt", "nothing", "tick", "changes", "msdp"], default="prompt"
+)
 parser.add_argument("--prompt", default="HP: {hp}/30> ")
 parser.add_argument("--regen-every", type=int, default=1)
 parser.add_argument("--echo", action="store_true")
@@ -43,6 +45,10 @@ class Client:
     def prompt(self, text=""):
         self.say(text + options.prompt.format(hp=self.hp))
 
+    def report(self, variable, value):
+        if options.rounds_send == "msdp":
+            self.connection.sendall(b"\xff\xfa\x45\x01%s\x02%d\xff\xf0" % (variable, value))
+
     def on_name(self, line):
         self.on_line = self.on_password
         self.say("Password: ")
@@ -65,6 +71,8 @@ class Client:
         self.on_line = self.on_command
         self.heard_at = time.monotonic()
         self.prompt()
+        self.report(b"HEALTH", self.hp)
+        self.report(b"HEALTH_MAX", 30)
         first = time.monotonic() + (options.first_round or options.round + options.drift)
         at(first, self.on_round, first)
 
@@ -78,6 +86,7 @@ class Client:
         if self.queue:
             self.hp += 5
             self.say(self.queue.pop())
+        self.report(b"HEALTH", self.hp)
         if options.rounds_send == "tick":
             self.say("\r\n--- tick ---\r\n")
         if options.rounds_send in ("prompt", "tick") or (options.rounds_send == "changes" and healed):
