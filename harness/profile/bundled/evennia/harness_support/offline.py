@@ -20,7 +20,7 @@ def loaded_game() -> Iterator[None]:
     django.setup()
     evennia._init()
     # Evennia logs an exception in a game's hook, and goes on with half a character.
-    globalLogPublisher.addObserver(note)
+    globalLogPublisher.addObserver(note)  # type: ignore[arg-type]
     tickers = evennia.TICKER_HANDLER
     tickers.restore()  # or the next save would drop them
     try:

@@ -1,0 +1,1 @@
+from tests.evennia.example import evennia_project  # noqa: F401

@@ -1,0 +1,24 @@
+import pytest
+
+from harness.errors import CouldNotTell
+from harness.game import Game
+
+LISTENING = "> 1/2/2030 03:04:05: {SystemGo} Listening for connections on port 3000."
+RUNNING = "> 1/2/2030 03:04:05: {SystemGo} Starting main game loop."
+
+
+def start(project, *lines):
+    """A program that prints those lines and stays, under the bundled profile."""
+    (project / "lines").write_text("\n".join(lines) + "\n")
+    (project / "game.toml").write_text(
+        'extends = "dragonsspine"\n[server]\nstart_seconds = 1\ncommand = ["tail", "-f", "{project}/lines"]\n'
+    )
+    with Game("game.toml", project=project, clock="real") as game:
+        game.start()
+        game.expect_log(lines[-1])
+
+
+def test_the_server_is_ready_at_its_main_loop_and_not_before(tmp_path):
+    start(tmp_path, LISTENING, RUNNING)
+    with pytest.raises(CouldNotTell, match="was not ready"):
+        start(tmp_path, LISTENING)
