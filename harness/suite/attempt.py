@@ -108,6 +108,8 @@ class Attempt:
             work()
             if last:
                 self._game.finish()
+        except SystemExit as leaving:
+            raise CouldNotTell(f"The step called sys.exit({leaving.code!r}).") from None
         except OSError as error:
             raise CouldNotTell(f"The system refused the harness: {error}") from None
         if last and KNOWN_BUG in self.timeline.tags and not self._past_failures:
