@@ -113,3 +113,9 @@ Feature: The training yard
     Then I see "Type strike and a whole number"
     And the "dummy" has a current HP of "100"
     And the "dummy" has a Block of "5"
+
+  Scenario: Checking on the dummy does not end a rest
+    When I type "rest"
+    And I wait "1" turn
+    Then the "dummy" has a max HP of "100"
+    And I do not see "You are no longer resting."

@@ -24,8 +24,11 @@ def look(character: Character, _verb: str, target: str) -> None:
 
 
 def show(character: Character, _verb: str, topic: str) -> None:
+    if topic.lower() == "dummy":
+        character.world.yard.look(character)
+        return
     sheet = {"effects": _effects, "stats": _stats}.get(topic.lower())
-    for line in sheet(character) if sheet else ["You can show effects, or show stats."]:
+    for line in sheet(character) if sheet else ["You can show effects, stats or dummy."]:
         character.tell(line)
 
 
