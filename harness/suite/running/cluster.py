@@ -90,9 +90,8 @@ def _require_wanted() -> None:
 
 @contextmanager
 def _connected(address: str) -> Iterator[Any]:
-    logging.getLogger("distributed").setLevel(
-        logging.CRITICAL
-    )  # It logs tracebacks of what is reported here.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # It logs tracebacks of what is reported here.
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:

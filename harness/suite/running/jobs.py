@@ -1,7 +1,9 @@
 """A job is one run of one scenario, in a form that can be sent to another process."""
 
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -78,9 +80,13 @@ class Performer:
         case = self.case(job)
         steps = None if job.steps is None else [step.for_behave(case.scenario.filename) for step in job.steps]
         try:
-            return self._suite.run(case, settings=job.settings, steps=steps, recording=job.recording)
+            # behave gives the streams back only if a scenario runs to its end.
+            with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr):
+                return self._suite.run(case, settings=job.settings, steps=steps, recording=job.recording)
         except SystemExit as leaving:  # Left alone, sys.exit(0) would end the run as a pass.
-            return self.lost(job, f"A step or a hook called sys.exit({leaving.code!r}).")
+            raise CouldNotTell(
+                f"A step or hook called sys.exit({leaving.code!r}) in {job.location}."
+            ) from None
 
     def lost(self, job: Job, why: str) -> Timeline:
         """Stands for a run that gave no timeline."""

@@ -9,6 +9,9 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
+from multiprocessing.reduction import ForkingPickler
+
+from behave.model import Tag, Text
 
 from harness.errors import CouldNotTell, NotPassed
 from harness.suite import interrupts
@@ -19,6 +22,8 @@ from harness.suite.running.lifeline import end_with_parent
 def main(channel: int, lifeline: int) -> None:
     for descriptor in (channel, lifeline):
         os.set_inheritable(descriptor, False)
+    for kind in (Tag, Text):  # behave's kinds of string cannot be unpickled.
+        ForkingPickler.register(kind, lambda text: (str, (str(text),)))
     with suppress(KeyboardInterrupt, EOFError, ConnectionError):
         end_with_parent(lifeline)
         connection = Connection(channel)
