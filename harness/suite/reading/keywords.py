@@ -50,7 +50,12 @@ class Keywords:
 
     def nearest_heading(self, typed: str) -> str | None:
         best = max(self.headings, key=lambda word: _likeness(typed, word))
-        return best if _likeness(typed, best) >= 0.78 else None
+        # Word by word, or "Scenario ideas" would be near "Scenario Template".
+        words, meant = typed.split(), best.split()
+        if len(words) != len(meant):
+            words, meant = ["".join(words)], ["".join(meant)]
+        near = all(_likeness(*pair) >= 0.7 for pair in zip(words, meant, strict=True))
+        return best if near and _likeness(typed, best) >= 0.78 else None
 
     def slip_of(self, typed: str) -> str | None:
         """The step keyword of which `typed` can only be a slip, as it is no word of its own."""

@@ -116,25 +116,29 @@ class _Reader:
             raise _Hopeless from None
 
     def _take_statement(self, text: str) -> None:
-        parser, keywords = self._parser, self._keywords
+        keywords = self._keywords
         heading = keywords.heading_of(text)
         if self._skipping and not text.startswith("@") and heading in (None, "examples"):
             return
         self._skipping = False
         if self._would_be_prose(text, heading):
-            slips = Slips(keywords, is_defined)
-            judge = slips.in_overview if parser.state in _OVERVIEW else slips.before_steps
-            if slip := judge(text, self._following()):
-                self._mend(slip, text)
-            else:
-                (
-                    parser.scenario_container if parser.state in _OVERVIEW else parser.statement
-                ).description.append(text)
+            self._take_prose(text)
         elif text.startswith("|") and not re.search(r"(?<!\\)\|$", text[1:]):
             # behave would drop the row's last character, and read 16 as 1.
             self._mend(Slip('This table row does not end with "|". Add it.', f"{text} |"), text)
         elif not self._feed(text):
             self._mend(self._why_refused(text, heading), text)
+
+    def _take_prose(self, text: str) -> None:
+        parser, slips = self._parser, Slips(self._keywords, is_defined)
+        if parser.state in _OVERVIEW:
+            owner, slip = parser.scenario_container, slips.in_overview(text, self._following())
+        else:
+            owner, slip = parser.statement, slips.before_steps(text)
+        if slip:
+            self._mend(slip, text)
+        else:
+            owner.description.append(text)
 
     def _would_be_prose(self, text: str, heading: str | None) -> bool:
         state = self._parser.state
@@ -172,7 +176,7 @@ class _Reader:
         if heading:
             return misplaced(text.partition(":")[0], heading)
         if parser.state is State.TAGGABLE_STATEMENT:
-            slip = slips.heading(text, "", sure=True)
+            slip = slips.heading(text)
             parser.state = (
                 State.STEPS if parser.statement and hasattr(parser.statement, "steps") else State.FEATURE
             )
@@ -192,7 +196,7 @@ class _Reader:
             )
         return (
             slips.step(text, sure=True)
-            or slips.heading(text, "", sure=True)
+            or slips.heading(text)
             or Slip(
                 'This line is not a step, a table row or a heading. If it is a comment, begin it with "#".',
                 None,
@@ -206,7 +210,7 @@ class _Reader:
             return Slip(
                 f'This keyword is of another language. Begin the file with "# language: {code}".', None
             )
-        slip = slips.heading(text, "", sure=True)
+        slip = slips.heading(text)
         if slip and slip.mended and self._keywords.heading_of(slip.mended) == "feature":
             return slip
         return Slip(

@@ -9,6 +9,8 @@ from harness.suite.reading.keywords import Keywords, step_words_of_any_language
 
 _LIST_MARK = re.compile(r"(?:[-+>\u2013\u2014\u2022\u00b7]|\d+[.)])\s*")
 _SENTENCE_ENDS = (".", ",", ";", "!", "?")
+_SCENARIOS = ("scenario", "scenario_outline")
+_STARTS_STEPS = (*_SCENARIOS, "background")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,9 @@ class Slips:
 
     def in_overview(self, text: str, following: str) -> Slip | None:
         """Under Feature or Rule, where a sentence may well begin with "When" or "And"."""
-        if slip := self.heading(text, following):
+        # Prose such as "Rules:" or "Background reading" does no harm unless it swallows steps.
+        slip = self.heading(text) if self._is_step(following) else self._heading_with_colon(text, _SCENARIOS)
+        if slip:
             return slip
         rest = self._keywords.after_step(text)
         if rest is None:
@@ -35,31 +39,33 @@ class Slips:
         scenario = self._keywords.first("scenario")
         return Slip(f'This step is in no scenario, so it would never run. Put "{scenario}:" above it.', None)
 
-    def before_steps(self, text: str, following: str) -> Slip | None:
+    def before_steps(self, text: str) -> Slip | None:
         """Between the heading of a scenario or background and its first step."""
-        return self.step(text, sure=False) or self.heading(text, following)
+        return self.step(text, sure=False) or self._heading_with_colon(text, _STARTS_STEPS)
 
-    def heading(self, text: str, following: str, *, sure: bool = False) -> Slip | None:
-        """`sure`: the line stands where prose cannot."""
-        keywords = self._keywords
-        # Prose such as "Rules:" or "Background reading" does no harm unless it swallows steps.
-        matters = sure or following.startswith("|") or self._is_step(following)
-        label, colon, name = text.replace("\uff1a", ":").partition(":")
-        readings = [(label.strip(), name)] if colon else []
-        if matters:
-            words = text.split()
-            readings += [(" ".join(words[:size]), " ".join(words[size:])) for size in (2, 1)]
-        for typed, name in readings:
-            meant = keywords.nearest_heading(typed)
-            if meant is None or (len(typed.split()) > len(meant.split()) and not colon):
-                continue
-            starts_scenario = keywords.headings[meant] in ("scenario", "scenario_outline")
-            if keywords.heading_of(text) and matters:
-                return misplaced(meant, keywords.headings[meant])
-            if matters or (starts_scenario and not keywords.heading_of(text) and not typed.endswith("s")):
-                shown = text[: len(label) + 1] if typed == label.strip() and colon else typed
-                return Slip(f'"{shown}" is not a keyword. Write "{meant}:".', f"{meant}: {name}")
+    def heading(self, text: str) -> Slip | None:
+        """Where prose cannot stand, or where it would swallow steps."""
+        if slip := self._heading_with_colon(text, None):
+            return slip
+        words = text.split()
+        for size in (2, 1):
+            typed = " ".join(words[:size])
+            if meant := self._keywords.nearest_heading(typed):
+                return _bad_heading(typed, meant, " ".join(words[size:]))
         return None
+
+    def _heading_with_colon(self, text: str, kinds: tuple[str, ...] | None) -> Slip | None:
+        """With `kinds`, the line may be prose: only those count, and not a plural such as "Scenarios:"."""
+        label, colon, name = text.replace("\uff1a", ":").partition(":")
+        meant = self._keywords.nearest_heading(label.strip()) if colon else None
+        if meant is None:
+            return None
+        kind = self._keywords.headings[meant]
+        if kinds and (kind not in kinds or label.lower() == f"{meant.lower()}s"):
+            return None
+        if text.startswith(f"{meant}:"):
+            return misplaced(meant, kind)
+        return _bad_heading(text[: len(label) + 1], meant, name)
 
     def step(self, text: str, *, sure: bool) -> Slip | None:
         keywords = self._keywords
@@ -123,6 +129,10 @@ _PLACES = {
 
 def misplaced(heading: str, kind: str) -> Slip:
     return Slip(f'"{heading}:" cannot stand here. {_PLACES[kind]}', None)
+
+
+def _bad_heading(typed: str, meant: str, name: str) -> Slip:
+    return Slip(f'"{typed}" is not a keyword. Write "{meant}:".', f"{meant}: {name}")
 
 
 def _mistyped(typed: str, meant: str, rest: str) -> Slip:

@@ -1,0 +1,131 @@
+"""Files as Windows and word processors save them give the same result as clean ones."""
+
+import codecs
+import re
+import sys
+
+import pytest
+
+from harness.errors import CouldNotTell
+from harness.textfiles import read_text
+from tests.projects import ROOT, Project
+from tests.reading.support import BALM, SEED, feature, own_steps
+
+SAVED = {
+    "clean": lambda text: text.encode(),
+    "mark": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "two marks": lambda text: codecs.BOM_UTF8 * 2 + text.encode(),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "cp1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "tabs": lambda text: re.sub(r"(?m)^ +", "\t", text).replace(" = ", "\t=\t").encode(),
+}
+TYPED = {
+    "curly": lambda text: re.sub(r'"(.*?)"', "\u201c\\1\u201d", text).replace("'", "\u2019"),
+    "no-break": lambda text: text.replace(" ", "\u00a0"),
+    "doubled": lambda text: text.replace(" ", "  "),
+    "tabbed": lambda text: text.replace(" ", "\t"),
+    "invisible": lambda text: text.replace("\n", "\u200b\n\u200b"),
+    "case": lambda text: text.replace("HP", "hp").replace("Given I use", "given i USE").replace("And", "AND"),
+}
+
+
+@pytest.mark.parametrize("command", ["behave", "mud-harness"])
+def test_a_feature_gives_one_result_however_it_was_saved_or_typed(tmp_path, command):
+    project = Project(tmp_path / "Zo\u00eb's t\u00e9sts (1)")
+    folder = project.path / "features" / "d\u00e9j\u00e0 vu"
+    folder.mkdir()
+    # The last value is wrong, so that a step that was lost would show as a pass.
+    text = feature(f'{BALM}And after "1" turns I have a current HP of "99"', name="Zo\u00eb:NAME")
+    for name, save in SAVED.items():
+        (folder / f"{name}.feature").write_bytes(save(text.replace("NAME", name)))
+    for name, retype in TYPED.items():
+        (folder / f"{name}.feature").write_bytes(retype(text).replace("NAME", name).encode())
+    result = project.behave() if command == "behave" else project.cli("run")
+    assert result.code == 1, result
+    assert {
+        name: (timeline.message.partition(".")[0], timeline.steps[-1].line)
+        for name, timeline in project.timelines().items()
+    } == {f"Zo\u00eb:{name}": ("HP after turn 2 is 20, expected 99", 11) for name in SAVED | TYPED}
+
+
+@pytest.mark.parametrize("form", ["mark", "utf-16", "cp1252", "cr", "tabs"])
+def test_settings_profile_and_fixture_are_read_however_they_were_saved(project, form):
+    files = {
+        "behave.ini": "[behave]\npaths = features\n[behave.userdata]\nprofile = Zo\u00eb 1.toml\n",
+        "Zo\u00eb 1.toml": 'extends = "reference"\n[invariants.sane]\n  vitals = "hp < 20"  # Zo\u00eb\n',
+        "fixtures/minimal.sql": (ROOT / "fixtures/minimal.sql").read_text()
+        + "CREATE TABLE t (a TEXT);\n  INSERT INTO t VALUES ('Zo\u00eb');\n",
+    }
+    for name, text in files.items():
+        (project.path / name).write_bytes(SAVED[form](text))
+    query = 'And the query "SELECT a FROM t" returns "Zo\u00eb"\n'
+    project.scenarios({"fixture": BALM + query, "profile": f'{BALM}And I wait "1" turns'})
+    for run in (project.behave, lambda: project.cli("run")):
+        result = run()
+        verdicts = {name: timeline.verdict for name, timeline in project.timelines().items()}
+        assert verdicts == {"fixture": "passed", "profile": "failed"}, result
+        assert "sane" in project.timelines()["profile"].message
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("paths = features\n", "behave.ini"), ("[behave.userdata]\ndatabase = a%20b\n", 'Write it as "%%"')],
+)
+def test_a_broken_behave_ini_is_named(project, text, words):
+    project.write("behave.ini", text)
+    for result, code in ((project.run([sys.executable, "-m", "behave"]), 1), (project.cli("lint"), 2)):
+        assert result.code == code and words in result.out and "Traceback" not in result.out, result
+
+
+def test_other_programs_do_not_pay_for_reading_behave_ini(project):
+    listing = "import sys; print([name for name in sys.modules if name.startswith(('harness', 'behave'))])"
+    assert project.run([sys.executable, "-c", listing, "behave"]).out == "[]\n"
+
+
+def test_a_file_in_two_encodings_is_refused_with_the_line(tmp_path):
+    file = tmp_path / "mixed.feature"
+    file.write_bytes("caf\u00e9\n".encode("cp1252") + "Zo\u00eb\n".encode())
+    with pytest.raises(CouldNotTell, match="mixes encodings: line 2 is UTF-8"):
+        read_text(file)
+
+
+def test_a_dash_in_a_number_is_a_minus(project):
+    steps = BALM.replace(
+        "And the server", 'And I give the character a permanent bless effect of "\u20132"\nAnd the server'
+    )
+    project.scenarios(
+        {
+            "passes": f'{steps}And I have a current HP of at least "\u22121"',
+            "fails": f'{steps}And after "1" turns my HP has changed by "\u20132"',
+        }
+    )
+    result = project.behave()
+    verdicts = {name: timeline.verdict for name, timeline in project.timelines().items()}
+    assert verdicts == {"passes": "passed", "fails": "failed"}, result
+
+
+def test_own_steps_neither_clash_with_nor_capture_longer_ones(project):
+    own_steps(
+        project,
+        """
+        @step('I log on as "{name}" with a bow')
+        def with_bow(context, name):
+            print(f"bow for <{name}>")
+
+        @step('I set the server setting "{name}"')
+        def shorter(context, name):
+            raise AssertionError(f"captured {name}")
+        """,
+    )
+    steps = [
+        SEED,
+        'And I set the server setting "round_seconds" to "2"',
+        'And I log on as "Ann" with a bow',
+        "And I log\u00a0on  as \u201cAnn  O\u2019Dea\u201d with a bow",
+    ]
+    project.write("features/a.feature", feature("\n".join(steps)))
+    result = project.behave("--no-capture")
+    assert result.code == 0, result
+    assert re.findall("bow for <(.*)>", result.out) == ["Ann", "Ann  O\u2019Dea"]
