@@ -1,0 +1,86 @@
+"""What the parts share: targets, scratch projects, timed commands and load."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.report.runs import RunFolder
+from tests.projects import BIN, ROOT, Project
+
+NINE_READINGS = (ROOT / "features" / "balm.feature").read_text().split("  Scenario: ")[1].partition("\n")[2]
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    ratio: float
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self):
+        return self.ratio >= self.at_least if self.at_most is None else self.ratio <= self.at_most
+
+    def __str__(self):
+        bound = f"at least {self.at_least:,g}" if self.at_most is None else f"at most {self.at_most:,g}"
+        return f"{'met   ' if self.met else 'MISSED'} {self.name}: {self.ratio:,.2f} ({bound})"
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    peak_mb: float  # of the largest process
+    passed: int
+    total: int
+
+    @property
+    def each(self):
+        return self.seconds / self.total
+
+
+def show(name, figure):
+    print(f"       {name}: {figure}", flush=True)
+
+
+@contextmanager
+def scratch_project():
+    with tempfile.TemporaryDirectory(prefix="bench-") as folder:
+        yield Project(Path(folder) / "project")
+
+
+def write_balm_suite(project, size):
+    for file in (project.path / "features").iterdir():
+        file.unlink()
+    project.scenarios({f"Balm {number}": NINE_READINGS for number in range(size)})
+
+
+def timed(project, program, *arguments, must_pass=True):
+    """The whole command, its own start-up and report included."""
+    started = time.perf_counter()
+    process = subprocess.Popen([BIN / program, *arguments], cwd=project.path, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - started
+    process.returncode = os.waitstatus_to_exitcode(status)
+    verdicts = [timeline.verdict for timeline in RunFolder.latest(project.path).timelines()]
+    if must_pass and process.returncode:
+        wrong = next((t.message for t in project.timelines().values() if t.verdict != "passed"), "")
+        raise SystemExit(f"{program} {' '.join(arguments)} exited {process.returncode}.\n{wrong}")
+    return Timed(seconds, usage.ru_maxrss / 1024, verdicts.count("passed"), len(verdicts))
+
+
+@contextmanager
+def every_core_busy():
+    # Each stops by itself, should this process be killed.
+    spin = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: pass"
+    burners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(os.cpu_count())]
+    try:
+        yield
+    finally:
+        for burner in burners:
+            burner.kill()
+            burner.wait()
