@@ -66,6 +66,8 @@ class Game:
         try:
             if kind is None:
                 self.finish()
+            elif isinstance(error, Failed):
+                self._check_excuses(error)
         finally:
             self.close()
 
@@ -244,6 +246,11 @@ class Game:
                 self._loan.give_back(self.timeline)
             else:
                 stage.server.close()
+
+    def _check_excuses(self, failure: Failed) -> None:
+        """Raises `CouldNotTell` if the game failed for want of its database."""
+        if self._stage:
+            self._stage.server.require_database(failure)
 
     def _hide_secrets(self) -> None:
         for visit in self.timeline.visits:

@@ -11,6 +11,7 @@ from harness.timeline import SECOND, Timeline, Turn, Visit
 from harness.wire import Connection
 
 _BIND_PATIENCE = 5 * SECOND
+_LONGEST_REAL_WAIT = SECOND // 10  # between two looks at the log and the processes
 
 
 class Stage:
@@ -104,6 +105,8 @@ class Stage:
         return True
 
     def _step(self, until: int | None) -> None:
+        if until is not None and not self.pace.stepped:
+            until = min(until, self.now + _LONGEST_REAL_WAIT)
         self._move_clock(until)
         while self._look():
             self._move_clock(None)

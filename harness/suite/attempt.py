@@ -108,6 +108,9 @@ class Attempt:
             work()
             if last:
                 self._game.finish()
+        except Failed as failure:
+            self._game._check_excuses(failure)
+            raise
         except SystemExit as leaving:
             raise CouldNotTell(f"The step called sys.exit({leaving.code!r}).") from None
         except OSError as error:
