@@ -1,5 +1,7 @@
 """A step is over only when nothing is on its way between the players and the server."""
 
+import pytest
+
 from tests import servers
 from tests.clock.outside import service, slow_proxy_to
 from tests.clock.rig import SECOND, SocketWire, python
@@ -83,3 +85,10 @@ def test_stopping_at_any_wake_runs_one_instant(rig):
     rig.boot(python("while True: time.sleep(0.25)"))
     rig.clock.advance(SECOND, [], stop_at_any_wake=True)
     assert rig.clock.now == SECOND // 4
+
+
+@pytest.mark.soak
+def test_a_launcher_may_run_more_programs_than_the_table_holds(rig):
+    script = "for i in $(seq 1100); do (:); done; echo Listening on; sleep 5; echo woke; sleep 99"
+    rig.boot(["sh", "-c", script]).run_until_printed("woke")
+    assert rig.clock.now == 5 * SECOND

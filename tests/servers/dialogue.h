@@ -64,7 +64,9 @@ static inline struct player *admit(struct player *players, int listener) {
     return NULL;
 }
 
-static inline void prompt(const struct player *player) { dprintf(player->fd, "HP: %d/%d> ", player->hp, MAX_HP); }
+static inline void prompt(const struct player *player) {
+    dprintf(player->fd, "HP: %d/%d> ", player->hp, MAX_HP);
+}
 
 static inline void play_round(struct player *player) {
     if (player->hp < MAX_HP) player->hp++;
@@ -120,8 +122,10 @@ static inline long play_due_rounds(struct player *players, int count) {
     return soonest;
 }
 
-/* Waits for input and handles it: for up to `milliseconds` (-1: for ever), or, given a mask, until a signal. */
-static inline void select_input(struct player *players, int listener, long milliseconds, const sigset_t *mask) {
+/* Waits for input and handles it: for up to `milliseconds` (-1: for ever), or, given a mask, until a signal.
+ */
+static inline void select_input(struct player *players, int listener, long milliseconds,
+                                const sigset_t *mask) {
     fd_set readable;
     FD_ZERO(&readable);
     FD_SET(listener, &readable);

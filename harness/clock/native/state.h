@@ -20,7 +20,13 @@ typedef int64_t nanos;
 #define WAKE_SIGNAL 57
 #define CALLBACK_SIGNAL 56
 
-enum { MAX_AWAITED_PORTS = 16, MAX_LISTENERS = 256, MAX_PROCESSES = 1024, MAX_OUTGOING = 1024, MAX_TIMERS = 4096 };
+enum {
+    MAX_AWAITED_PORTS = 16,
+    MAX_LISTENERS = 256,
+    MAX_PROCESSES = 1024,
+    MAX_OUTGOING = 1024,
+    MAX_TIMERS = 4096
+};
 
 /* Written by harness/clock/launch.py before anything starts. */
 struct settings {
@@ -70,16 +76,25 @@ struct link {
     uint64_t inode;
     uint64_t peer_name; /* the same for every connection to one service */
     int pid, fd;
-    int peer_pid;       /* Unix sockets only */
-    bool awaited;       /* the profile declares this service */
+    int peer_pid; /* Unix sockets only */
+    bool awaited; /* the profile declares this service */
     bool has_answered, speaks_postgresql;
     int messages_sent, end_mark_matched;
     _Atomic uint64_t activity;
 };
 
+/* Leave to skip waits. A new timer, process or connection ends it. */
+struct solo {
+    _Atomic bool granted;
+    nanos limit;
+    int players;
+    uint64_t written; /* to all of them together */
+};
+
 struct state {
     struct settings settings;
-    _Atomic uint32_t bell;  /* a futex, rung by a thread about to sleep */
+    struct solo solo;
+    _Atomic uint32_t bell; /* a futex, rung by a thread about to sleep */
     _Atomic bool bell_wanted;
     _Atomic bool table_overflowed, signal_refused;
     _Atomic int connects_under_way;

@@ -9,10 +9,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SHOW(name, filled)                                \
-    do {                                                  \
-        unsigned long value = 0;                          \
-        if ((filled)) printf("%s %lu\n", name, value);      \
+#define SHOW(name, filled)                             \
+    do {                                               \
+        unsigned long value = 0;                       \
+        if ((filled)) printf("%s %lu\n", name, value); \
     } while (0)
 
 int main(void) {

@@ -1,4 +1,5 @@
-/* Times out in each way that a program can, and prints: name, milliseconds taken, whether the result was right. */
+/* Times out in each way that a program can, and prints: name, milliseconds taken, whether the result was
+ * right. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <linux/futex.h>
@@ -22,10 +23,10 @@ enum { SECONDS = 700 }; /* far longer than the test would wait for a real one */
 #define SPAN_AS_TIMEVAL (&(struct timeval){SECONDS, 0})
 #define DEADLINE(clock) (&(struct timespec){now(clock).tv_sec + SECONDS, now(clock).tv_nsec})
 #define FAILS(call, error) ((call) == -1 && errno == (error))
-#define CHECK(name, right)                                                       \
-    do {                                                                         \
-        long start = milliseconds();                                             \
-        bool was_right = (right);                                                \
+#define CHECK(name, right)                                                                  \
+    do {                                                                                    \
+        long start = milliseconds();                                                        \
+        bool was_right = (right);                                                           \
         printf("%s %ld %s\n", name, milliseconds() - start, was_right ? "right" : "wrong"); \
     } while (0)
 
@@ -41,7 +42,9 @@ static struct timespec now(clockid_t clock) {
     return time;
 }
 
-static long milliseconds(void) { return now(CLOCK_MONOTONIC).tv_sec * 1000 + now(CLOCK_MONOTONIC).tv_nsec / 1000000; }
+static long milliseconds(void) {
+    return now(CLOCK_MONOTONIC).tv_sec * 1000 + now(CLOCK_MONOTONIC).tv_nsec / 1000000;
+}
 
 static void ignore(int) {}
 
@@ -62,17 +65,20 @@ static void check_sleeps(void) {
     CHECK("usleep", usleep(SECONDS * 1000000) == 0);
     CHECK("nanosleep", nanosleep(SPAN, NULL) == 0);
     CHECK("thrd_sleep", thrd_sleep(SPAN, NULL) == 0);
-    CHECK("clock_nanosleep", clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, DEADLINE(CLOCK_REALTIME), NULL) == 0);
+    CHECK("clock_nanosleep",
+          clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, DEADLINE(CLOCK_REALTIME), NULL) == 0);
     CHECK("sigtimedwait", FAILS(sigtimedwait(&everything, NULL, SPAN), EAGAIN));
     alarm(SECONDS);
-    CHECK("interrupted_sleep", FAILS(nanosleep(&(struct timespec){SECONDS + 5, 0}, &left), EINTR) && left.tv_sec == 5);
+    CHECK("interrupted_sleep",
+          FAILS(nanosleep(&(struct timespec){SECONDS + 5, 0}, &left), EINTR) && left.tv_sec == 5);
 }
 
 static void check_polls(void) {
     fd_set set;
     FD_ZERO(&set);
     FD_SET(quiet[0], &set);
-    CHECK("select", select(quiet[0] + 1, &set, NULL, NULL, SPAN_AS_TIMEVAL) == 0 && !FD_ISSET(quiet[0], &set));
+    CHECK("select",
+          select(quiet[0] + 1, &set, NULL, NULL, SPAN_AS_TIMEVAL) == 0 && !FD_ISSET(quiet[0], &set));
     CHECK("pselect", pselect(0, NULL, NULL, NULL, SPAN, &everything) == 0);
     struct pollfd polled = {quiet[0], POLLIN, POLLIN};
     CHECK("poll", poll(&polled, 1, SECONDS * 1000) == 0 && !polled.revents);
@@ -94,19 +100,22 @@ static void check_locks(pthread_t holder) {
     pthread_mutex_lock(&mutex);
     const clockid_t date = CLOCK_REALTIME, steady = CLOCK_MONOTONIC;
     CHECK("cond_timedwait", pthread_cond_timedwait(&plain, &mutex, DEADLINE(date)) == ETIMEDOUT);
-    CHECK("cond_timedwait_monotonic", pthread_cond_timedwait(&monotonic, &mutex, DEADLINE(steady)) == ETIMEDOUT);
+    CHECK("cond_timedwait_monotonic",
+          pthread_cond_timedwait(&monotonic, &mutex, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("cond_clockwait", pthread_cond_clockwait(&plain, &mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("cnd_timedwait", cnd_timedwait((cnd_t *)&plain, (mtx_t *)&mutex, DEADLINE(date)) == thrd_timedout);
     CHECK("mutex_timedlock", pthread_mutex_timedlock(&held_mutex, DEADLINE(date)) == ETIMEDOUT);
     CHECK("mutex_clocklock", pthread_mutex_clocklock(&held_mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("rwlock_timedrdlock", pthread_rwlock_timedrdlock(&held_rwlock, DEADLINE(date)) == ETIMEDOUT);
-    CHECK("rwlock_clockwrlock", pthread_rwlock_clockwrlock(&held_rwlock, steady, DEADLINE(steady)) == ETIMEDOUT);
+    CHECK("rwlock_clockwrlock",
+          pthread_rwlock_clockwrlock(&held_rwlock, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("timedjoin", pthread_timedjoin_np(holder, NULL, DEADLINE(date)) == ETIMEDOUT);
     CHECK("sem_timedwait", FAILS(sem_timedwait(&posted, DEADLINE(date)), ETIMEDOUT));
     CHECK("sem_clockwait", FAILS(sem_clockwait(&posted, steady, DEADLINE(steady)), ETIMEDOUT));
     int word = 0;
     CHECK("futex", FAILS(syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, SPAN), ETIMEDOUT));
-    CHECK("futex_bitset", FAILS(syscall(SYS_futex, &word, FUTEX_WAIT_BITSET, 0, DEADLINE(steady), 0, ~0), ETIMEDOUT));
+    CHECK("futex_bitset",
+          FAILS(syscall(SYS_futex, &word, FUTEX_WAIT_BITSET, 0, DEADLINE(steady), 0, ~0), ETIMEDOUT));
 }
 
 static void check_sockets(void) {
@@ -128,12 +137,14 @@ static void check_sockets(void) {
 static void check_timers(void) {
     CHECK("alarm", alarm(5) == 0 && alarm(SECONDS) == 5 && FAILS(pause(), EINTR));
     setitimer(ITIMER_REAL, &(struct itimerval){{SECONDS / 2, 0}, {SECONDS / 2, 0}}, NULL);
-    CHECK("setitimer", FAILS(sigsuspend(&nothing), EINTR) && FAILS(pause(), EINTR) && alarm(0) == SECONDS / 2);
+    CHECK("setitimer",
+          FAILS(sigsuspend(&nothing), EINTR) && FAILS(pause(), EINTR) && alarm(0) == SECONDS / 2);
 
     timer_t timer;
     siginfo_t info;
     struct itimerspec once = {.it_value = {SECONDS, 0}};
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1, .sigev_value.sival_int = 7};
+    struct sigevent event = {
+        .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1, .sigev_value.sival_int = 7};
     sigprocmask(SIG_BLOCK, &user_signal, NULL);
     timer_create(CLOCK_MONOTONIC, &event, &timer);
     timer_settime(timer, 0, &once, NULL);

@@ -116,7 +116,9 @@ static bool is_ours(timer_t id) {
 }
 
 /* After a fork the table still shows the parent's timers. */
-static bool exists(const struct timer *timer) { return timer->kind == TIMER_POSIX && timer->pid == own_pid(); }
+static bool exists(const struct timer *timer) {
+    return timer->kind == TIMER_POSIX && timer->pid == own_pid();
+}
 
 EXPORT int timer_settime(timer_t id, int flags, const struct itimerspec *value, struct itimerspec *old) {
     if (!is_ours(id)) return REAL(timer_settime)(id, flags, value, old);
@@ -140,7 +142,8 @@ EXPORT int timer_delete(timer_t id) {
     if (!is_ours(id)) return REAL(timer_delete)(id);
     if (!exists(id)) return fail_with(EINVAL);
     struct timer *timer = id;
-    if (timer->signal == CALLBACK_SIGNAL) kernel_call(SYS_tgkill, timer->pid, timer->tid, CALLBACK_SIGNAL, 0, 0, 0);
+    if (timer->signal == CALLBACK_SIGNAL)
+        kernel_call(SYS_tgkill, timer->pid, timer->tid, CALLBACK_SIGNAL, 0, 0, 0);
     release_timer(timer);
     return 0;
 }

@@ -43,7 +43,9 @@ bool is_game_clock(clockid_t clock) {
            clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME || clock == CLOCK_BOOTTIME_ALARM;
 }
 
-static nanos start_of(clockid_t clock) { return is_calendar(clock) ? state->settings.start_date : MONOTONIC_START; }
+static nanos start_of(clockid_t clock) {
+    return is_calendar(clock) ? state->settings.start_date : MONOTONIC_START;
+}
 
 static nanos read_clock(clockid_t clock) { return start_of(clock) + read_game_time(); }
 

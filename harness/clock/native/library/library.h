@@ -14,11 +14,11 @@
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 
 /* The C library's own version of a function that we replace. */
-#define REAL(name)                                               \
-    ({                                                           \
-        static __typeof__(name) *_Atomic found;                  \
+#define REAL(name)                                                \
+    ({                                                            \
+        static __typeof__(name) *_Atomic found;                   \
         if (!found) found = (__typeof__(name) *)find_real(#name); \
-        (__typeof__(name) *)found;                               \
+        (__typeof__(name) *)found;                                \
     })
 void *find_real(const char *name);
 
@@ -61,6 +61,7 @@ struct itimerspec read_timer(const struct timer *timer);
 /* wait.c. A timed wait is an endless real one that the sidecar interrupts when it is due. */
 struct wait {
     nanos due;
+    nanos outer_due; /* of the wait that a signal handler interrupted to begin this one */
     struct timer *timer;
 };
 void install_wake_handler(void);
@@ -78,6 +79,11 @@ const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy);
         while (wait_resumes(&wait_, result == -1 && errno == EINTR)); \
         end_wait(&wait_, result == -1 && errno == EINTR);             \
     })
+
+/* solo.c */
+void note_accepted(int fd);
+bool may_skip_to(nanos due);
+void skip_to(nanos due);
 
 /* descriptors.c: what we know of an open file beyond what the kernel does. */
 struct descriptor {

@@ -40,7 +40,8 @@ static void describe_tcp(struct link *link, int fd, const struct sockaddr *peer)
     struct sockaddr_storage local = {0}, connected;
     socklen_t local_size = sizeof local, connected_size = sizeof connected;
     getsockname(fd, (struct sockaddr *)&local, &local_size);
-    if (getpeername(fd, (struct sockaddr *)&connected, &connected_size) == 0) peer = (struct sockaddr *)&connected;
+    if (getpeername(fd, (struct sockaddr *)&connected, &connected_size) == 0)
+        peer = (struct sockaddr *)&connected;
     read_address((struct sockaddr *)&local, link->ends.local, &link->ends.local_port);
     link->ends.family = read_address(peer, link->ends.peer, &link->ends.peer_port);
     link->peer_name = derive_key(link->ends.peer[0] ^ link->ends.peer[3], link->ends.peer_port);
@@ -56,7 +57,8 @@ static void describe_unix(struct link *link, int fd, const struct sockaddr *peer
 
     char path[sizeof(struct sockaddr_un)] = {0};
     memcpy(path, (const char *)peer + sizeof(sa_family_t), size - sizeof(sa_family_t));
-    for (size_t i = path[0] ? 0 : 1; path[i]; i++) link->peer_name = derive_key(link->peer_name, (uint8_t)path[i]);
+    for (size_t i = path[0] ? 0 : 1; path[i]; i++)
+        link->peer_name = derive_key(link->peer_name, (uint8_t)path[i]);
     link->awaited = strstr(path, ".s.PGSQL.") || strstr(path, "mysql") || strstr(path, "mariadb");
 }
 
@@ -105,6 +107,7 @@ static void add_link(int fd, const struct sockaddr *peer, socklen_t size) {
 
 EXPORT int connect(int fd, __CONST_SOCKADDR_ARG peer, socklen_t size) {
     if (!stepping()) return REAL(connect)(fd, peer, size);
+    state->solo.granted = false;
     /* A blocking connect sleeps before the link can be described. */
     state->connects_under_way++;
     int result = REAL(connect)(fd, peer, size), saved_errno = errno;
@@ -132,7 +135,8 @@ void note_sent(struct link *link, const void *bytes, size_t size) {
             link->speaks_postgresql = true;
     }
     link->activity++;
-    if (size == MYSQL_CLOSE_STATEMENT_SIZE && has_at(bytes, size, 0, mysql_close_statement, sizeof mysql_close_statement))
+    if (size == MYSQL_CLOSE_STATEMENT_SIZE &&
+        has_at(bytes, size, 0, mysql_close_statement, sizeof mysql_close_statement))
         return;
     link->phase = LINK_ASKED;
 }

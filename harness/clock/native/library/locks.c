@@ -8,22 +8,22 @@
 static const struct timespec long_ago = {0, 0};
 
 /* Evaluates `call`, which gives an error number, with `deadline` changed from game time to a real one. */
-#define WITH_GAME_DEADLINE(clock, deadline, call)                           \
-    ({                                                                      \
-        int error_;                                                         \
-        if (!stepping() || !is_valid(deadline) || !is_game_clock(clock)) {  \
-            error_ = (call);                                                \
-        } else if (!time_until(due_at(clock, deadline))) {                  \
-            deadline = &long_ago;                                           \
-            error_ = (call);                                                \
-        } else {                                                            \
-            struct wait wait_ = begin_wait(due_at(clock, deadline));        \
-            deadline = real_deadline(&wait_);                               \
-            do error_ = (call);                                             \
-            while (wait_resumes(&wait_, error_ == EINTR));                  \
-            if (end_wait(&wait_, error_ == EINTR)) error_ = ETIMEDOUT;      \
-        }                                                                   \
-        error_;                                                             \
+#define WITH_GAME_DEADLINE(clock, deadline, call)                          \
+    ({                                                                     \
+        int error_;                                                        \
+        if (!stepping() || !is_valid(deadline) || !is_game_clock(clock)) { \
+            error_ = (call);                                               \
+        } else if (!time_until(due_at(clock, deadline))) {                 \
+            deadline = &long_ago;                                          \
+            error_ = (call);                                               \
+        } else {                                                           \
+            struct wait wait_ = begin_wait(due_at(clock, deadline));       \
+            deadline = real_deadline(&wait_);                              \
+            do error_ = (call);                                            \
+            while (wait_resumes(&wait_, error_ == EINTR));                 \
+            if (end_wait(&wait_, error_ == EINTR)) error_ = ETIMEDOUT;     \
+        }                                                                  \
+        error_;                                                            \
     })
 
 /* A condition variable keeps its clock private, but our two clocks are decades apart. */
@@ -33,7 +33,8 @@ static clockid_t clock_meant_by(const struct timespec *deadline) {
     return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
-EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex, const struct timespec *deadline) {
+EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
+                                  const struct timespec *deadline) {
     clockid_t clock = clock_meant_by(deadline);
     return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_cond_timedwait)(cond, mutex, deadline));
 }
@@ -59,11 +60,13 @@ EXPORT int pthread_rwlock_timedwrlock(pthread_rwlock_t *lock, const struct times
     return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_rwlock_timedwrlock)(lock, deadline));
 }
 
-EXPORT int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *deadline) {
+EXPORT int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock,
+                                      const struct timespec *deadline) {
     return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockrdlock)(lock, clock, deadline));
 }
 
-EXPORT int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock, const struct timespec *deadline) {
+EXPORT int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock,
+                                      const struct timespec *deadline) {
     return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockwrlock)(lock, clock, deadline));
 }
 
@@ -71,17 +74,20 @@ EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct ti
     return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_timedjoin_np)(thread, result, deadline));
 }
 
-EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock, const struct timespec *deadline) {
+EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock,
+                                const struct timespec *deadline) {
     return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_clockjoin_np)(thread, result, clock, deadline));
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
-    int error = WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
+    int error =
+        WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
     return error ? fail_with(error) : 0;
 }
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
-    int error = WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
+    int error =
+        WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
     return error ? fail_with(error) : 0;
 }
 

@@ -18,6 +18,12 @@ static const struct timespec *from_milliseconds(int milliseconds, struct timespe
     return milliseconds < 0 ? NULL : time;
 }
 
+/* Ends a skipped wait, given what a look without blocking found. */
+static int skipping_to(nanos due, int ready) {
+    if (ready == 0) skip_to(due);
+    return ready;
+}
+
 /* Database drivers wait for the rest of a reply on that one socket, where an event loop watches many. */
 static struct link *begin_reading(int fd) {
     struct link *link = link_of(fd);
@@ -43,6 +49,7 @@ static int only_member(int count, const fd_set *set) {
 static int select_until(nanos due, int count, fd_set *in, fd_set *out, fd_set *errors, const sigset_t *mask) {
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
+    if (may_skip_to(due)) return skipping_to(due, REAL(pselect)(count, in, out, errors, &no_time, mask));
     struct link *link = begin_reading(only_member(count, in));
     int result;
     if (TIMES_OUT(due, result, REAL(pselect)(count, in, out, errors, NULL, mask)))
@@ -70,9 +77,11 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *time, 
     if (!blocks(time)) return REAL(ppoll)(fds, count, time, mask);
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
+    nanos due = due_for(time);
+    if (may_skip_to(due)) return skipping_to(due, REAL(ppoll)(fds, count, &no_time, mask));
     struct link *link = begin_reading(count == 1 && (fds[0].events & POLLIN) ? fds[0].fd : -1);
     int result;
-    if (TIMES_OUT(due_for(time), result, REAL(ppoll)(fds, count, NULL, mask)))
+    if (TIMES_OUT(due, result, REAL(ppoll)(fds, count, NULL, mask)))
         result = REAL(ppoll)(fds, count, &no_time, mask);
     end_reading(link);
     return result;
@@ -98,6 +107,7 @@ EXPORT int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *
 static int epoll_until(nanos due, int fd, struct epoll_event *events, int room, const sigset_t *mask) {
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
+    if (may_skip_to(due)) return skipping_to(due, REAL(epoll_pwait)(fd, events, room, 0, mask));
     int result;
     if (TIMES_OUT(due, result, REAL(epoll_pwait)(fd, events, room, -1, mask)))
         result = REAL(epoll_pwait)(fd, events, room, 0, mask);

@@ -11,6 +11,7 @@ static struct process *find_process(int pid) {
 }
 
 static struct process *claim_process(int pid, uint64_t random_key) {
+    state->solo.granted = false;
     for (int i = 0; i < MAX_PROCESSES; i++) {
         struct process *process = &state->processes[i];
         if (!claim(&process->pid, pid)) continue;
@@ -32,7 +33,8 @@ static uint64_t next_key_from(int pid) {
 static void drop_timers_of_previous_program(int pid) {
     for (int i = 0; i < state->timers_used; i++) {
         struct timer *timer = &state->timers[i];
-        if (timer->pid == pid && (timer->kind == TIMER_WAIT || timer->kind == TIMER_POSIX)) release_timer(timer);
+        if (timer->pid == pid && (timer->kind == TIMER_WAIT || timer->kind == TIMER_POSIX))
+            release_timer(timer);
     }
 }
 

@@ -40,7 +40,9 @@ EXPORT int openat(int folder, const char *path, int flags, ...) {
 
 EXPORT int __open_2(const char *path, int flags) { return open_noting(AT_FDCWD, path, flags, 0); }
 
-static ssize_t read_stream(void *cookie, char *buffer, size_t size) { return read((int)(intptr_t)cookie, buffer, size); }
+static ssize_t read_stream(void *cookie, char *buffer, size_t size) {
+    return read((int)(intptr_t)cookie, buffer, size);
+}
 
 static int close_stream(void *cookie) { return close((int)(intptr_t)cookie); }
 

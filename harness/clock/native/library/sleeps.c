@@ -10,6 +10,10 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
     bool absolute = flags & TIMER_ABSTIME;
     nanos due = absolute ? due_at(clock, time) : due_after(from_timespec(time));
     if (!time_until(due)) return 0;
+    if (may_skip_to(due)) {
+        skip_to(due);
+        return 0;
+    }
     int result, saved_errno = errno;
     bool timed_out = TIMES_OUT(due, result, pause());
     errno = saved_errno;
@@ -41,7 +45,8 @@ EXPORT int thrd_sleep(const struct timespec *time, struct timespec *left) {
 }
 
 EXPORT int sigtimedwait(const sigset_t *signals, siginfo_t *info, const struct timespec *time) {
-    if (!stepping() || !is_valid(time) || !from_timespec(time)) return REAL(sigtimedwait)(signals, info, time);
+    if (!stepping() || !is_valid(time) || !from_timespec(time))
+        return REAL(sigtimedwait)(signals, info, time);
     sigset_t copy;
     signals = allowing_wake(signals, &copy);
     int result;

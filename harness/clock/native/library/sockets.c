@@ -68,7 +68,7 @@ static void inherit_timeouts(int fd, const struct descriptor *listener) {
     accepted->send_timeout = listener->send_timeout;
 }
 
-EXPORT int accept4(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
+static int accept_in_time(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
     struct descriptor *listener = known_descriptor(fd);
     if (!listener) return REAL(accept4)(fd, address, size, flags);
     nanos due = listener->receive_timeout ? due_after(listener->receive_timeout) : NEVER;
@@ -76,6 +76,12 @@ EXPORT int accept4(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
     if (TIMES_OUT(due, result, REAL(accept4)(fd, address, size, flags))) return fail_with(EAGAIN);
     inherit_timeouts(result, listener);
     return result;
+}
+
+EXPORT int accept4(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
+    int accepted = accept_in_time(fd, address, size, flags);
+    if (accepted >= 0 && stepping()) note_accepted(accepted);
+    return accepted;
 }
 
 EXPORT int accept(int fd, __SOCKADDR_ARG address, socklen_t *size) { return accept4(fd, address, size, 0); }

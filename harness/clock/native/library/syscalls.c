@@ -5,7 +5,9 @@
 
 #include "library.h"
 
-static long with_errno(long result) { return result < 0 && result > -4096 ? fail_with((int)-result) : result; }
+static long with_errno(long result) {
+    return result < 0 && result > -4096 ? fail_with((int)-result) : result;
+}
 
 static long pass_on(long number, const long *arguments) {
     const long *a = arguments;
@@ -45,8 +47,8 @@ EXPORT long syscall(long number, ...) {
     case SYS_nanosleep:
         return nanosleep((const struct timespec *)a[0], (struct timespec *)a[1]);
     case SYS_clock_nanosleep:
-        return with_errno(
-            -clock_nanosleep((clockid_t)a[0], (int)a[1], (const struct timespec *)a[2], (struct timespec *)a[3]));
+        return with_errno(-clock_nanosleep((clockid_t)a[0], (int)a[1], (const struct timespec *)a[2],
+                                           (struct timespec *)a[3]));
     case SYS_getrandom:
         fill_random((void *)a[0], (size_t)a[1]);
         return a[1];

@@ -37,7 +37,8 @@ static void release_closed_timers(void) {
 static struct timer *timer_behind(int fd) {
     uint64_t inode = stepping() ? inode_of(fd) : 0;
     for (int i = 0; inode && i < state->timers_used; i++)
-        if (state->timers[i].kind == TIMER_PIPE && state->timers[i].pipe_inode == inode) return &state->timers[i];
+        if (state->timers[i].kind == TIMER_PIPE && state->timers[i].pipe_inode == inode)
+            return &state->timers[i];
     return NULL;
 }
 

@@ -17,6 +17,7 @@ struct timer *claim_timer(enum timer_kind kind) {
 }
 
 void arm_timer(struct timer *timer, nanos due, nanos interval) {
+    state->solo.granted = false;
     timer->due = due;
     timer->interval = interval;
     timer->wakes_sent = 0;

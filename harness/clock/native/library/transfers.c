@@ -34,7 +34,8 @@ EXPORT ssize_t recvmsg(int fd, struct msghdr *message, int flags) {
     struct link *link = link_of(fd);
     ssize_t result;
     if (link) link->blocked_readers++;
-    bool timed_out = TIMES_OUT(due_for(descriptor->receive_timeout), result, REAL(recvmsg)(fd, message, flags));
+    bool timed_out =
+        TIMES_OUT(due_for(descriptor->receive_timeout), result, REAL(recvmsg)(fd, message, flags));
     if (link) link->blocked_readers--;
     if (!(flags & (MSG_PEEK | MSG_TRUNC))) note_parts(link, message, result, note_received);
     return timed_out ? fail_with(EAGAIN) : result;
@@ -70,7 +71,8 @@ EXPORT ssize_t read(int fd, void *buffer, size_t size) {
     return readv(fd, &(struct iovec){buffer, size}, 1);
 }
 
-EXPORT ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, __SOCKADDR_ARG from, socklen_t *from_size) {
+EXPORT ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, __SOCKADDR_ARG from,
+                        socklen_t *from_size) {
     if (!is_noted_socket(fd)) return REAL(recvfrom)(fd, buffer, size, flags, from, from_size);
     struct iovec part = {buffer, size};
     struct msghdr message = message_of(&part, 1);

@@ -38,7 +38,7 @@ static void ring_bell(void) {
 }
 
 struct wait begin_wait(nanos due) {
-    struct wait wait = {due, due == NEVER ? NULL : claim_timer(TIMER_WAIT)};
+    struct wait wait = {due, current_due, due == NEVER ? NULL : claim_timer(TIMER_WAIT)};
     if (due != NEVER) {
         current_due = due;
         deadline.tv_sec = FAR_FUTURE_SECONDS;
@@ -55,7 +55,9 @@ struct wait begin_wait(nanos due) {
     return wait;
 }
 
-const struct timespec *real_deadline(const struct wait *wait) { return wait->due == NEVER ? NULL : &deadline; }
+const struct timespec *real_deadline(const struct wait *wait) {
+    return wait->due == NEVER ? NULL : &deadline;
+}
 
 static bool is_due(const struct wait *wait) { return state->settings.now >= wait->due; }
 
@@ -69,6 +71,8 @@ bool wait_resumes(const struct wait *wait, bool interrupted) {
 bool end_wait(struct wait *wait, bool interrupted) {
     /* A signal handler may have forked: the timer is then the parent's. */
     if (wait->timer && wait->timer->tid == own_tid()) release_timer(wait->timer);
+    current_due = wait->outer_due;
+    deadline.tv_sec = state->settings.now >= current_due ? 0 : FAR_FUTURE_SECONDS;
     return interrupted && woken && is_due(wait);
 }
 

@@ -23,7 +23,9 @@ struct habit {
 static struct habit *habits;
 static int habit_count;
 
-static int listener_count(void) { return state->listeners_used < MAX_LISTENERS ? state->listeners_used : MAX_LISTENERS; }
+static int listener_count(void) {
+    return state->listeners_used < MAX_LISTENERS ? state->listeners_used : MAX_LISTENERS;
+}
 
 bool server_listens_on(int port) {
     for (int i = 0; i < listener_count(); i++)
@@ -47,7 +49,8 @@ static bool look_up_own_far_end(const struct endpoints *ends, struct socket_fact
 /* A sleeping receiver that has unread data is not waiting for more. */
 static bool is_in_flight(const struct socket_facts *from, uint64_t written, const struct socket_facts *to) {
     if (to->tcp_state != SOCKET_ESTABLISHED || to->unread) return false;
-    return from->tcp_state == SOCKET_FIN_WAIT1 || (from->tcp_state == SOCKET_ESTABLISHED && written > to->received);
+    return from->tcp_state == SOCKET_FIN_WAIT1 ||
+           (from->tcp_state == SOCKET_ESTABLISHED && written > to->received);
 }
 
 static bool is_known_silence(const struct link *link) {
@@ -55,7 +58,8 @@ static bool is_known_silence(const struct link *link) {
     for (int i = 0; i < habit_count; i++)
         silences += habits[i].peer_name == link->peer_name && habits[i].phase == link->phase;
     /* One slow reply does not make a service one-way. */
-    bool expects_more = link->phase == LINK_PARTLY_ANSWERED || (link->phase == LINK_ASKED && link->has_answered);
+    bool expects_more =
+        link->phase == LINK_PARTLY_ANSWERED || (link->phase == LINK_ASKED && link->has_answered);
     return silences >= (expects_more ? 3 : 1);
 }
 
@@ -68,7 +72,8 @@ static bool has_patience_left(const struct link *link) {
         wait->since = real_now();
     }
     if (!wait->since) return false;
-    if (real_now() - wait->since < (link->awaited ? PATIENCE_WITH_DATABASE : PATIENCE_WITH_STRANGER)) return true;
+    if (real_now() - wait->since < (link->awaited ? PATIENCE_WITH_DATABASE : PATIENCE_WITH_STRANGER))
+        return true;
     wait->since = 0;
     habits = grow(habits, habit_count, sizeof *habits);
     habits[habit_count++] = (struct habit){link->peer_name, link->phase};
@@ -106,7 +111,8 @@ static bool is_quiet(struct link *link, struct obstacle *obstacle) {
     return true;
 }
 
-/* A process killed in mid-connect never counts down, so a connect that outlasts our patience is written off. */
+/* A process killed in mid-connect never counts down, so a connect that outlasts our patience is written off.
+ */
 static bool is_connecting(void) {
     static nanos since;
     static int written_off;

@@ -38,8 +38,8 @@ static _Noreturn void fail(const char *doing) {
 }
 
 static void report_busy(int fd, bool fired, const struct obstacle *obstacle) {
-    dprintf(fd, "busy %" PRId64 " %d %s %d %s\n", (nanos)state->settings.now, fired, obstacle->kind, obstacle->port,
-            process_label(obstacle->pid));
+    dprintf(fd, "busy %" PRId64 " %d %s %d %s\n", (nanos)state->settings.now, fired, obstacle->kind,
+            obstacle->port, process_label(obstacle->pid));
 }
 
 static void report_idle(int fd, bool fired) {
@@ -59,6 +59,7 @@ static void run(int fd, nanos until, bool one_instant, bool discovering) {
     struct obstacle obstacle = {"running", 0, 0};
     bool fired = false;
     while (wait_until_idle(real_deadline, discovering, &obstacle)) {
+        state->solo.granted = false;
         if (state->table_overflowed || state->signal_refused) {
             obstacle = (struct obstacle){state->signal_refused ? "signal-refused" : "overflow", 0, 0};
             break;
@@ -73,10 +74,12 @@ static void run(int fd, nanos until, bool one_instant, bool discovering) {
         move_time_to(timer->due);
         if (one_instant) until = state->settings.now;
         fired = true;
+        grant_solo(timer, until);
         expect_activity();
         fire_timer(timer);
         await_activity();
     }
+    state->solo.granted = false;
     report_busy(fd, fired, &obstacle);
 }
 
@@ -155,7 +158,8 @@ static void ignore_socket(const struct endpoints *ends, const struct socket_fact
 
 static const char *missing_kernel_feature(void) {
     if (access("/proc/thread-self/children", R_OK) < 0) return "CONFIG_PROC_CHILDREN";
-    if (!list_tcp((int)state->settings.game_port, SOCKET_LISTENING, ignore_socket)) return "CONFIG_INET_TCP_DIAG";
+    if (!list_tcp((int)state->settings.game_port, SOCKET_LISTENING, ignore_socket))
+        return "CONFIG_INET_TCP_DIAG";
     return NULL;
 }
 

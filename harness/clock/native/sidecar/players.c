@@ -46,14 +46,20 @@ bool players_changed(void) {
     return some_came_or_left;
 }
 
+void sum_up_players(int *count, uint64_t *written) {
+    *count = player_count;
+    *written = 0;
+    for (int i = 0; i < player_count; i++) *written += players[i].facts.written;
+}
+
 void report_players(int fd, const char *heading) {
     enum { ROOM_PER_ITEM = 128 };
     char *line = grow(NULL, player_count, ROOM_PER_ITEM), *end = line;
     end += snprintf(end, ROOM_PER_ITEM, "%s", heading);
     for (int i = 0; i < player_count; i++) {
         const struct socket_facts *facts = &players[i].facts;
-        end += snprintf(end, ROOM_PER_ITEM, " %" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d", facts->cookie,
-                        facts->received, facts->written, facts->unread, facts->congested);
+        end += snprintf(end, ROOM_PER_ITEM, " %" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%" PRIu64 ",%d",
+                        facts->cookie, facts->received, facts->written, facts->unread, facts->congested);
         players[i].reported = *facts;
     }
     *end++ = '\n';

@@ -5,6 +5,8 @@
 
 #include "sidecar.h"
 
+enum { FEW_PROCESSES = 32 };
+
 struct watched {
     int pid, thread_count;
     struct thread *threads;
@@ -17,6 +19,8 @@ static bool seen_any;
 int watched_pid(int index) { return index < process_count ? processes[index]->pid : 0; }
 
 bool server_was_seen(void) { return seen_any; }
+
+bool is_single_thread(void) { return process_count == 1 && processes[0]->thread_count == 1; }
 
 bool is_watched(int pid) {
     for (int i = 0; i < process_count; i++)
@@ -95,15 +99,15 @@ enum activity look_at_processes(struct obstacle *obstacle) {
     }
     for (int i = 0; i < process_count; i++) {
         enum activity found = look_at_process(processes[i], obstacle);
-        if (found == SOME_AWAKE) return found;
-        if (found == SOME_HAVE_RUN) {
-            activity = found;
+        if (found == SOME_HAVE_RUN && activity == ALL_STILL)
             *obstacle = (struct obstacle){"running", processes[i]->pid, 0};
-        }
         if (!processes[i]->thread_count) {
             forget_process(i--);
-            activity = SOME_HAVE_RUN;
+            found = SOME_HAVE_RUN;
         }
+        if (found > activity) activity = found;
+        /* One that is awake settles it, but a busy script's ended children must not fill the table. */
+        if (activity == SOME_AWAKE && process_count <= FEW_PROCESSES) break;
     }
     return activity;
 }

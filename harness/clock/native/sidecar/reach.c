@@ -17,9 +17,11 @@ static const char *problem_with_program(int fd) {
     for (size_t i = 0; i < header.e_phnum; i++) {
         Elf64_Phdr segment;
         char loader[256] = {0};
-        if (pread(fd, &segment, sizeof segment, (off_t)(header.e_phoff + i * header.e_phentsize)) < 0) return NULL;
+        if (pread(fd, &segment, sizeof segment, (off_t)(header.e_phoff + i * header.e_phentsize)) < 0)
+            return NULL;
         if (segment.p_type != PT_INTERP) continue;
-        if (pread(fd, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0 && strstr(loader, "musl")) return "musl";
+        if (pread(fd, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0 && strstr(loader, "musl"))
+            return "musl";
         return status.st_mode & (S_ISUID | S_ISGID) ? "setuid" : NULL;
     }
     return "static";
@@ -30,7 +32,8 @@ static const char *why_not_loaded(int pid) {
     const char *problem = problem_with_program(fd);
     close(fd);
     if (problem) return problem;
-    bool kept = proc_file_contains(pid, "environ", STATE_VARIABLE "=") && proc_file_contains(pid, "environ", "LD_PRELOAD=");
+    bool kept = proc_file_contains(pid, "environ", STATE_VARIABLE "=") &&
+                proc_file_contains(pid, "environ", "LD_PRELOAD=");
     return kept ? "not-loaded" : "environment";
 }
 
@@ -68,7 +71,8 @@ static bool holds_listener(int pid) {
     bool found = false;
     for (struct dirent *entry; !found && (entry = readdir(folder));) {
         char target[64] = {0};
-        found = readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 && !strcmp(target, wanted);
+        found = readlinkat(dirfd(folder), entry->d_name, target, sizeof target - 1) > 0 &&
+                !strcmp(target, wanted);
     }
     closedir(folder);
     return found;

@@ -40,6 +40,7 @@ void watch_process(int pid);
 bool is_watched(int pid);
 int watched_pid(int index); /* 0 past the last */
 bool server_was_seen(void);
+bool is_single_thread(void);
 
 /* siblings.c */
 bool siblings_are_starting(void);
@@ -60,6 +61,7 @@ bool list_tcp(int local_port, int tcp_state, socket_visitor *visit);
 void discover_players(void);
 void look_at_players(void);
 bool players_changed(void); /* since they were last reported */
+void sum_up_players(int *count, uint64_t *written);
 void report_players(int fd, const char *heading);
 
 /* links.c */
@@ -70,6 +72,9 @@ bool links_are_quiet(struct obstacle *obstacle);
 struct timer *earliest_timer(void);
 void fire_timer(struct timer *timer);
 void release_timers_of(int pid);
+
+/* solo.c */
+void grant_solo(const struct timer *waking, nanos until);
 
 /* idle.c */
 void expect_activity(void); /* before waking something */

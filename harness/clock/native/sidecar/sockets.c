@@ -35,7 +35,8 @@ static const struct nlmsghdr *ask_for_one(void *query, size_t size) {
 }
 
 /* Leaves `value` as it is where the attribute is missing or short. */
-static void read_attribute(const struct nlmsghdr *message, size_t body_size, int type, void *value, size_t size) {
+static void read_attribute(const struct nlmsghdr *message, size_t body_size, int type, void *value,
+                           size_t size) {
     for (size_t at = NLMSG_SPACE(body_size); at + sizeof(struct rtattr) <= message->nlmsg_len;) {
         const struct rtattr *attribute = (const struct rtattr *)((const char *)message + at);
         size_t present = RTA_PAYLOAD(attribute);
@@ -57,7 +58,8 @@ static struct socket_facts tcp_facts(const struct nlmsghdr *message) {
         .received = info.tcpi_bytes_received,
         .written = info.tcpi_bytes_acked + found->idiag_wqueue,
         .unread = found->idiag_rqueue,
-        .congested = info.tcpi_notsent_bytes > 0 || memory[SK_MEMINFO_WMEM_QUEUED] > memory[SK_MEMINFO_SNDBUF] / 2,
+        .congested =
+            info.tcpi_notsent_bytes > 0 || memory[SK_MEMINFO_WMEM_QUEUED] > memory[SK_MEMINFO_SNDBUF] / 2,
     };
 }
 
@@ -94,7 +96,8 @@ bool look_up_unix(uint64_t inode, struct socket_facts *facts) {
     uint8_t shut_down = 0;
     read_attribute(message, sizeof(struct unix_diag_msg), UNIX_DIAG_RQLEN, &queues, sizeof queues);
     read_attribute(message, sizeof(struct unix_diag_msg), UNIX_DIAG_SHUTDOWN, &shut_down, sizeof shut_down);
-    *facts = (struct socket_facts){.tcp_state = shut_down ? 0 : SOCKET_ESTABLISHED, .unread = queues.udiag_rqueue};
+    *facts =
+        (struct socket_facts){.tcp_state = shut_down ? 0 : SOCKET_ESTABLISHED, .unread = queues.udiag_rqueue};
     return true;
 }
 
