@@ -121,9 +121,7 @@ def _report_changes(
     changes = list(record.changes(saved, findings, compared))
     if changes:
         print("", *changes, sep="\n")
-        print(
-            f"\n{counted(len(changes), 'effect')} changed since {args.check}. To accept that, use --write."
-        )
+        print(f"\n{counted(len(changes), 'effect')} changed since {args.check}. To accept that, use --write.")
     else:
         print(f"\n{counted(len(compared), 'effect')} as in {args.check}.")
     return bool(changes)

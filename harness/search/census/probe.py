@@ -5,17 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from behave.parser import ParserError, parse_feature
-
 from harness.errors import CouldNotTell
 from harness.game.setup import Setup
+from harness.report.words import label
 from harness.search.rehearsal import rehearse
 from harness.seeding.fixtures import find_fixture
 from harness.seeding.plan import find_field
 from harness.suite.attempt import KNOWN_BUG
 from harness.suite.pool import StepText
+from harness.suite.reading.parsing import notes_on, read_feature
 from harness.suite.suite import Suite
-from harness.textfiles import read_text
 
 _NAME = "Probe"
 _USUAL_FIXTURE = "minimal"
@@ -51,7 +50,7 @@ def default_probe(suite: Suite) -> Probe:
     given = [
         *([f'I use the "{_USUAL_FIXTURE}" database'] if _wants_usual_fixture(setup) else []),
         f'I add player and character "{_NAME}"',
-        *(f'I set the character\'s {name} to "{value}"' for name, value in fields.items()),
+        *(f'I set the character\'s {label(name)} to "{value}"' for name, value in fields.items()),
         f'I give the character a "{effect}" effect of "{census.amount}" for "{census.duration}" turns',
         "the server is started",
     ]
@@ -62,11 +61,10 @@ def default_probe(suite: Suite) -> Probe:
 
 
 def probe_in(suite: Suite, file: Path) -> Probe:
-    try:
-        feature = parse_feature(read_text(file), filename=str(file))
-    except ParserError as error:
-        raise CouldNotTell(f"Cannot load the probe: {error}") from None
-    scenarios = list(feature.walk_scenarios()) if feature else []
+    feature = read_feature(file)
+    if problems := notes_on(feature).problems:
+        raise CouldNotTell("\n".join(["Cannot load the probe.", *map(str, problems)]))
+    scenarios = list(feature.walk_scenarios())
     if len(scenarios) != 1:
         raise CouldNotTell(f"A probe is a file with one scenario, and {file} has {len(scenarios)}.")
     tags = sorted(scenarios[0].effective_tags - {KNOWN_BUG})

@@ -43,8 +43,11 @@ def write(path: Path, record: Record) -> None:
 
 
 def _string(text: str) -> str:
-    plain = '"' in text and "'" not in text and text.isprintable()
-    return f"'{text}'" if plain else json.dumps(text, ensure_ascii=False)
+    """In whichever of TOML's forms needs no escapes."""
+    if '"' in text and "'''" not in text and text.isprintable():
+        quote = "'''" if "'" in text else "'"
+        return f"{quote}{text}{quote}"
+    return json.dumps(text, ensure_ascii=False)
 
 
 def read(path: Path) -> Record:
