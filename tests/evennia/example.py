@@ -1,4 +1,4 @@
-"""The Evennia example as a scratch project. Import the fixture `evennia_project` wherever it is needed."""
+"""The Evennia example as a scratch project: the fixture `evennia_project`."""
 
 import os
 

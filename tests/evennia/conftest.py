@@ -1,1 +1,0 @@
-from tests.evennia.example import evennia_project  # noqa: F401
