@@ -36,7 +36,8 @@ def progress(items: Iterable[Item], total: int) -> Iterator[Item]:
         return iter(items)
     from tqdm import tqdm
 
-    return iter(tqdm(items, total=total, unit=" scenarios", leave=False, dynamic_ncols=True))
+    tqdm.monitor_interval = 0  # Its thread would keep workers from being forked.
+    return iter(tqdm(items, total=total, unit=" scenarios", leave=False, miniters=1, dynamic_ncols=True))
 
 
 def say(text: str) -> None:

@@ -30,7 +30,7 @@ def run_jobs(
         return
     recipe = Recipe.of(suite, jobs)
     if cluster is None:
-        results = run_on_workers(recipe, jobs, workers, sharing=sharing)
+        results = run_on_workers(recipe, jobs, workers, sharing=sharing, suite=suite)
     else:
         _require_dask()
         from harness.suite.running.cluster import run_on_cluster

@@ -85,10 +85,10 @@ def test_a_shard_that_lost_files_is_refused(shards, refusal):
 @pytest.mark.parametrize(
     ("arguments", "edited", "reason"),
     [
-        (["2/3"], None, "different splits"),
+        pytest.param(["2/3"], None, "different splits", marks=pytest.mark.soak),
         (["2/2", "--seed", "2"], None, "seed is 1 and 2"),
         (["2/2"], "features/test.feature", "their scenarios differ"),
-        (["2/2"], "fixtures/minimal.sql", "their fixtures differ"),
+        pytest.param(["2/2"], "fixtures/minimal.sql", "their fixtures differ", marks=pytest.mark.soak),
     ],
 )
 def test_a_shard_of_another_run_is_refused(project, shards, refusal, arguments, edited, reason):

@@ -60,9 +60,20 @@ def test_each_worker_runs_the_hooks_and_leaves_nothing(project, tmp_path):
     assert list((tmp_path / "scratch").iterdir()) == []
 
 
+@pytest.mark.parametrize(("opening", "loads"), [("", 1), ("import socket; kept = socket.socket()", 3)])
+def test_steps_are_loaded_again_only_if_a_fork_would_share_something(project, opening, loads):
+    project.write("helper.py", opening)
+    project.write("steps/counted.py", "import helper; print('loaded', flush=True)")
+    project.scenarios({"A": QUICK, "B": QUICK})
+    result = project.cli("run", "-j", "2")
+    assert (result.code, result.out.count("loaded")) == (0, loads)
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
-def test_nothing_outlives_the_parent(project, tmp_path, how):
-    project.write("environment.py", HOOKS)
+@pytest.mark.parametrize("own_hooks", [False, pytest.param(True, marks=pytest.mark.soak)])
+def test_nothing_outlives_the_parent(project, tmp_path, how, own_hooks):
+    if own_hooks:
+        project.write("environment.py", HOOKS)
     project.scenarios(dict.fromkeys("ABC", f'{PASSES}\nAnd I stall in "{tmp_path}"'))
     scratch = tmp_path / "scratch"
     with started(project, "run", "-j", "2", scratch=scratch) as run:
@@ -74,7 +85,8 @@ def test_nothing_outlives_the_parent(project, tmp_path, how):
 
         assert "Traceback" not in run.output()
     assert list(scratch.iterdir()) == []
-    assert len(hooks_by_process(project)["after_all"]) == (2 if how == signal.SIGKILL else 3)
+    if own_hooks:
+        assert len(hooks_by_process(project)["after_all"]) == (2 if how == signal.SIGKILL else 3)
     if how != signal.SIGKILL:
         assert (code, verdicts(project)) == (130, dict.fromkeys("ABC", "could not tell"))
 

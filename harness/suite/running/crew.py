@@ -1,8 +1,4 @@
-"""The parent's side of the workers: hands out jobs, and replaces a worker that dies.
-
-Workers are new interpreters, not forks: by now the project's before_all has run in this process, and its
-threads and connections must not be shared. It also lets a Dask worker, which may not fork, start one.
-"""
+"""The parent's side of the workers: hands out jobs, and replaces a worker that dies."""
 
 import os
 import subprocess
@@ -15,10 +11,11 @@ from multiprocessing.connection import Pipe, wait
 from harness.errors import CouldNotTell
 from harness.runtime.supervisor import describe_status
 from harness.suite import interrupts
-from harness.suite.running import worker
+from harness.suite.running import launching
 from harness.suite.running.jobs import Job
 from harness.suite.running.lifeline import CLEANUP_SECONDS
 from harness.suite.running.recipe import Recipe
+from harness.suite.suite import Suite
 from harness.timeline import Timeline
 
 # A job's place in the list, and its timeline or the reason why there is none.
@@ -33,14 +30,15 @@ def run_on_workers(
     count: int,
     *,
     sharing: bool,
+    suite: Suite | None = None,
     on_wait: Callable[[], None] = lambda: None,
 ) -> Results:
-    """`on_wait` is called at least once a second, and may raise to end the work."""
+    """`suite` is the recipe's, if it is loaded here. `on_wait` is called every second, and may raise."""
     numbered = list(enumerate(jobs))
     count = min(count, len(jobs))
     # A shared server's characters are seeded before its boot, so each worker must know its share.
     queues = [deque(numbered[n::count]) for n in range(count)] if sharing else [deque(numbered)] * count
-    crew = _Crew(recipe, sharing)
+    crew = _Crew(recipe, sharing, suite if suite and launching.can_fork(suite) else None)
     try:
         yield from crew.work(queues, on_wait)
     finally:
@@ -49,7 +47,8 @@ def run_on_workers(
 
 
 class _Crew:
-    def __init__(self, recipe: Recipe, sharing: bool) -> None:
+    def __init__(self, recipe: Recipe, sharing: bool, to_fork: Suite | None) -> None:
+        self._to_fork = to_fork
         self._recipe = recipe
         self._sharing = sharing
         self._workers: list[_Worker] = []
@@ -59,6 +58,7 @@ class _Crew:
         # All are started first, as sending to one may have to wait until it is up.
         for started in [self._hire(queue) for queue in queues]:
             self._brief(started)
+        self._to_fork = None  # By the time a worker dies, the caller may have done anything.
         while busy := {each.connection: each for each in self._workers if not each.done}:
             on_wait()
             for connection in wait(busy, timeout=1):
@@ -66,8 +66,17 @@ class _Crew:
 
     def _hire(self, queue: _Queue) -> "_Worker":
         with interrupts.held_back():
-            self._workers.append(_Worker(self._recipe, queue))
+            self._workers.append(_Worker(queue, self._launch))
         return self._workers[-1]
+
+    def _launch(self, new: "_Worker", channel: int, lifeline: int) -> launching.Process:
+        def close_parents_ends() -> None:
+            for each in [*self._workers, new]:
+                each.hang_up()
+
+        if self._to_fork:
+            return launching.fork(self._to_fork, channel, lifeline, close_parents_ends)
+        return launching.spawn(self._recipe.folder, channel, lifeline)
 
     def _brief(self, hired: "_Worker") -> None:
         hired.send((self._recipe, [job for _, job in hired.queue] if self._sharing else []))
@@ -114,23 +123,14 @@ class _Crew:
 
 
 class _Worker:
-    def __init__(self, recipe: Recipe, queue: _Queue) -> None:
+    def __init__(self, queue: _Queue, launch: Callable[["_Worker", int, int], launching.Process]) -> None:
         self.queue = queue
         self.current: tuple[int, Job] | None = None
         self.done = False
         self.connection, theirs = Pipe()
         their_lifeline, self._lifeline = os.pipe()
-        descriptors = [theirs.fileno(), their_lifeline]
-        # With -P, a file in the project cannot hide a library.
-        python = [sys.executable, "-PB" if sys.dont_write_bytecode else "-P"]
         try:
-            self._process = subprocess.Popen(
-                [*python, "-m", worker.__name__, *map(str, descriptors)],
-                cwd=recipe.folder,
-                stdin=subprocess.DEVNULL,
-                pass_fds=descriptors,
-                start_new_session=True,  # Ctrl-C reaches it once, by way of the parent.
-            )
+            self._process = launch(self, theirs.fileno(), their_lifeline)
         finally:
             theirs.close()
             os.close(their_lifeline)

@@ -12,6 +12,7 @@ from behave.model import Step, Table, Text
 from harness.errors import CouldNotTell
 from harness.game.settings import Settings
 from harness.game.setup import cached_profile
+from harness.profile import Profile
 from harness.suite.suite import Case, Suite
 from harness.timeline import Timeline
 
@@ -108,8 +109,13 @@ class Performer:
             return ""
 
 
-def shares_servers(suite: Suite) -> bool:
+def profile_of(suite: Suite) -> Profile | None:
     try:
-        return cached_profile(Settings.parse(suite.settings).profile, suite.project).server.shared
+        return cached_profile(Settings.parse(suite.settings).profile, suite.project)
     except CouldNotTell:
-        return False  # Each scenario reports it when it runs.
+        return None  # Each scenario reports it when it runs.
+
+
+def shares_servers(suite: Suite) -> bool:
+    profile = profile_of(suite)
+    return profile is not None and profile.server.shared

@@ -17,9 +17,10 @@ from harness.errors import CouldNotTell, NotPassed
 from harness.suite import interrupts
 from harness.suite.running.jobs import Performer
 from harness.suite.running.lifeline import end_with_parent
+from harness.suite.suite import Suite
 
 
-def main(channel: int, lifeline: int) -> None:
+def main(channel: int, lifeline: int, inherited: Suite | None = None) -> None:
     for descriptor in (channel, lifeline):
         os.set_inheritable(descriptor, False)
     for kind in (Tag, Text):  # behave's kinds of string cannot be unpickled.
@@ -28,7 +29,7 @@ def main(channel: int, lifeline: int) -> None:
         end_with_parent(lifeline)
         connection = Connection(channel)
         try:
-            _serve(connection)
+            _serve(connection, inherited)
         except NotPassed as error:
             connection.send(CouldNotTell(str(error)))
         else:
@@ -36,10 +37,10 @@ def main(channel: int, lifeline: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # Only the exit is left.
 
 
-def _serve(connection: Connection) -> None:
+def _serve(connection: Connection, inherited: Suite | None) -> None:
     recipe, share = connection.recv()
     cleanup = ExitStack()
-    suite = cleanup.enter_context(recipe.load())
+    suite = cleanup.enter_context(inherited or recipe.load())
     try:
         performer = Performer(suite)
         performer.share_servers(share)
@@ -51,4 +52,4 @@ def _serve(connection: Connection) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(int(sys.argv[1]), int(sys.argv[2]))
