@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_effect,
         metavar="NAME:AMOUNT[:TURNS]",
-        help="such as balm:20:3; permanent without TURNS",
+        help="such as poison:4:3; permanent without TURNS",
     )
     _options.add_settings(parser)
 
@@ -52,6 +52,6 @@ def _field(text: str) -> tuple[str, str]:
 def _effect(text: str) -> tuple[str, str, str | None]:
     if not (match := re.fullmatch(r"([^:]+):([+-]?[0-9]+)(?::([0-9]+))?", text)):
         raise argparse.ArgumentTypeError(
-            f'must be NAME:AMOUNT or NAME:AMOUNT:TURNS, such as balm:20:3, not "{text}"'
+            f'must be NAME:AMOUNT or NAME:AMOUNT:TURNS, such as poison:4:3, not "{text}"'
         )
     return match[1], match[2], match[3]

@@ -36,7 +36,7 @@ class Entry:
 
 def entries_of(run: Path) -> list[Entry]:
     entries = [_entry(run, path) for path in run.glob(f"*/{TIMELINE}")]
-    # Reruns of a scenario share a line, and are numbered: "balm-9" is shorter than "balm-10".
+    # Reruns of a scenario share a line, and are numbered: "heal-9" is shorter than "heal-10".
     return sorted(entries, key=lambda entry: (entry.file, entry.line, len(entry.folder), entry.folder))
 
 

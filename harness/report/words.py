@@ -37,7 +37,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def causes_of(changes: Sequence[Change], unexplained: int) -> str:
-    """As in "balm +1, unexplained +2"."""
+    """As in "heal +1, unexplained +2"."""
     causes = [f"{one_line(change.cause)} {change.amount:+}" for change in changes]
     return ", ".join([*causes, f"unexplained {unexplained:+}"] if unexplained else causes)
 

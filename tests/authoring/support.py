@@ -4,7 +4,7 @@ BALM = [16, 18, 20, 22, 22, 23, 23, 23, 24]
 
 
 def balm_steps(values):
-    """Balm 20 for 3 turns, with one check for each turn from 0. The first is on line 11 of a scenario's file."""
+    """Balm 20 for 3 turns, with a check for each turn from 0. In a first scenario those start on line 11."""
     checks = (
         f'And after "{min(turn, 1)}" turns I have a current HP of "{hp}"\n' for turn, hp in enumerate(values)
     )

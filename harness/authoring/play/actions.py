@@ -4,7 +4,7 @@ from typing import Any
 
 from harness.authoring.play.opening import ENTER, given
 from harness.authoring.play.script import Script
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.seat import require_turn_count
 from harness.game.session import Session
@@ -61,10 +61,14 @@ class Actions:
         require_turn_count(turns)
         self._player._seat.require_open()
         # Answering commands takes a little game time, so turns may have ended since the last wait.
-        end = self.last_turn + turns
+        end = max(self.last_turn, self._player.turn) + turns
         while (left := end - self._player.turn) > 0:
             stride = left if left > _MOST_CHECKED_TURNS else 1
-            self._player.wait(stride)
+            try:
+                self._player.wait(stride)
+            except NotPassed:
+                self._script.add("When", f'I wait "{stride}" turns')  # The steps must lead to the crash.
+                raise
             self._check_turn(stride)
 
     def see(self, text: str) -> None:

@@ -50,7 +50,7 @@ class Saver:
             return path, re.sub(r"[_-]+", " ", path.stem).capitalize()
         if slug := re.sub(r"[\W_]+", "_", wish.lower()).strip("_"):
             return self.folder / f"{slug}{_SUFFIX}", wish
-        raise CouldNotTell("Give it a name, as in: /save Balm wears off")
+        raise CouldNotTell("Give it a name, as in: /save Poison wears off")
 
     def _require_passing(self, text: str, path: Path) -> None:
         # In another process, as this one is in the middle of a scenario.
@@ -65,7 +65,7 @@ class Saver:
 
 @contextmanager
 def draft(folder: Path, text: str) -> Iterator[Path]:
-    """A feature file that lasts for the block. It must be in the project: behave looks for steps/ above it."""
+    """A feature file for the length of the block, in the project: behave looks for steps/ above it."""
     folder.mkdir(exist_ok=True)
     file = folder / f".play-{os.getpid()}{_SUFFIX}"
     try:

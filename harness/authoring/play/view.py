@@ -1,11 +1,12 @@
 """What the person at the keyboard is shown."""
 
+import re
 from collections.abc import Iterator
 
-from harness.report.excerpts import is_full_screen, news
-from harness.report.history import history
+from harness.report.excerpts import is_full_screen, news, text_lines
+from harness.report.history import Row, history
 from harness.report.words import causes_of, counted, label, one_line, printable, shortened
-from harness.timeline import Timeline, Visit
+from harness.timeline import Timeline, Turn, Visit
 from harness.wire import Screen
 
 _MOST_TURNS = 20
@@ -13,23 +14,22 @@ _MOST_TURNS = 20
 
 class View:
     def __init__(self, timeline: Timeline, visit: Visit, vital: str, *, colour: bool) -> None:
-        self._timeline, self._visit, self._vital, self._colour = timeline, visit, vital, colour
+        self._visit, self._vital, self._colour = visit, vital, colour
+        self._has_causes = vital in timeline.explained
         self._screen = Screen(*timeline.screen)
-        self._full_screen = False
+        self._status_fields = {_without_numbers(line) for line in text_lines(visit.turns[0])}
         self._raw_shown = self._text_shown = self._turns_shown = 0
+        self._lines_shown: set[str] = set()  # of the turn that was in progress at the last update
 
     def update(self) -> str:
         """What has come since the last call, then a line for each turn that has ended."""
         raw, text = self._take()
-        # A full-screen game may answer with a plain line, which still belongs on its screen.
-        self._full_screen = self._full_screen or is_full_screen(raw)
-        if not raw:
-            output = ""
-        elif self._full_screen:
-            output = self.screen()
-        else:
-            output = printable(text).strip("\n")
-        return "\n".join(filter(None, [output, *self._ended_turns()]))
+        output = (
+            re.sub(r"\n{3,}", "\n\n", self.screen()) if is_full_screen(raw) else printable(text).strip("\n")
+        )
+        turns = list(self._ended_turns())
+        self._lines_shown = {line.strip() for line in text_lines(self._visit.turns[-1])}
+        return "\n".join(filter(None, [output, *turns]))
 
     def screen(self) -> str:
         lines = self._screen.styled_lines() if self._colour else self._screen.lines()
@@ -49,11 +49,22 @@ class View:
         if len(rows) > _MOST_TURNS:
             yield f"-- {counted(len(rows) - _MOST_TURNS, 'turn')} not shown: /table has them"
         for row in rows[-_MOST_TURNS:]:
-            value = "not read" if row.value is None else one_line(row.value)
-            change = f" ({row.change:+})" if row.change else ""
-            causes = causes_of(row.causes, row.unexplained) if self._vital in self._timeline.explained else ""
-            yield f"-- turn {row.turn.number}: {label(self._vital)} {value}{change}  {causes}".rstrip()
-            if (
-                self._full_screen and row is not rows[-1] and row.turn.number > 0
-            ):  # Its screen was drawn over.
-                yield from (f"     {shortened(line)}" for line in news(self._visit, row.turn))
+            yield self._summary(row)
+            if row is not rows[-1] and row.turn.number > 0 and is_full_screen(row.turn.raw):
+                yield from self._drawn_over(row.turn, self._lines_shown if row is rows[0] else set())
+
+    def _summary(self, row: Row) -> str:
+        value = "not read" if row.value is None else one_line(row.value)
+        change = f" ({row.change:+})" if row.change else ""
+        causes = causes_of(row.causes, row.unexplained) if self._has_causes else ""
+        return f"-- turn {row.turn.number}: {label(self._vital)} {value}{change}  {causes}".rstrip()
+
+    def _drawn_over(self, turn: Turn, shown: set[str]) -> Iterator[str]:
+        """The messages of a screen that a later turn has replaced."""
+        for line in news(self._visit, turn):
+            if line not in shown and _without_numbers(line) not in self._status_fields:
+                yield f"     {shortened(line)}"
+
+
+def _without_numbers(line: str) -> str:
+    return re.sub(r"-?\d+", "", line).strip()
