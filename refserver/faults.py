@@ -84,6 +84,8 @@ class FreeTimers(Rounds):
                 self.world.timers.cancel(timer)
 
         timer = self.world.timers.every(self.world.round_ns, tick)
+        # The original's login takes part of a round, so its effects have a head start on entering.
+        timer.deadline -= self.world.round_ns * 2 // 5
 
     def entered(self, character: Character) -> None:
         self._third_rounds[character] = self.world.timers.every(
