@@ -74,20 +74,19 @@ def run(args: argparse.Namespace) -> int:
             )
     if args.check and _report_changes(args, saved, findings):
         return 1
-    if unknown := [f"  {name}: {finding}" for name, finding in findings.items() if finding.kind == UNKNOWN]:
-        raise CouldNotTell(
-            "\n".join(
-                ["The census is not complete" + ", so it was not saved" * bool(args.write) + ".", *unknown]
-            )
-        )
+    _require_complete(findings, saving=bool(args.write))
     if args.write:
         merged = saved | findings
-        record.write(
-            args.write,
-            replace(method, effects={name: merged[name] for name in profile.effects if name in merged}),
-        )
+        in_order = {name: merged[name] for name in profile.effects if name in merged}
+        record.write(args.write, replace(method, effects=in_order))
         print(f"\nWrote {args.write}.")
     return 0
+
+
+def _require_complete(findings: dict[str, Finding], *, saving: bool) -> None:
+    if unknown := [f"  {name}: {finding}" for name, finding in findings.items() if finding.kind == UNKNOWN]:
+        opening = f"The census is not complete{', so it was not saved' if saving else ''}."
+        raise CouldNotTell("\n".join([opening, *unknown]))
 
 
 def _chosen(wanted: Sequence[str], profile: Profile) -> list[str]:
