@@ -34,6 +34,8 @@ class Server:
         self._ready = False
         self._unread: list[LogLine] = []
         self._last_lines: list[LogLine] = []
+        self._turn = setup.pace().turn
+        self._log_turn_ends = 0
         with ExitStack() as cleanup:
             self._lay_out(cleanup)
             self._cleanup = cleanup.pop_all()
@@ -166,6 +168,9 @@ class Server:
 
     def new_log_lines(self) -> list[LogLine]:
         self._collect_log()
+        if self.clock.now >= self._log_turn_ends:
+            self.runtime.new_turn()
+            self._log_turn_ends = self.clock.now + self._turn
         lines, self._unread = self._unread, []
         return lines
 
@@ -179,6 +184,8 @@ class Server:
     def _while_waiting(self) -> None:
         if self.up and not self._ready:
             self._is_ready()
+        else:
+            self.runtime.check_log_size()
 
     def last_lines(self) -> str:
         """A paragraph to end a message with."""
@@ -207,6 +214,16 @@ class Server:
             return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
         verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed
         return verdict(f"The server {how}{when}.{self.last_lines()}")
+
+    def require_database(self, failure: Failed) -> None:
+        """A game that has lost its database server is not to blame for what it did next."""
+        if self.database and self.database.port is not None:
+            try:
+                self.database.query("SELECT 1")
+            except CouldNotTell:
+                raise CouldNotTell(
+                    f"The database went away during the scenario, which may be why it failed:\n\n{failure}"
+                ) from None
 
     def close(self) -> None:
         self.up = False

@@ -54,6 +54,14 @@ class AttachRuntime:
     def read_log(self) -> list[Line]:
         return self._logs.read() if self._logs else []
 
+    def check_log_size(self) -> None:
+        if self._logs:
+            self._logs.check_size()
+
+    def new_turn(self) -> None:
+        if self._logs:
+            self._logs.new_turn()
+
     def ready(self) -> bool:
         return True
 

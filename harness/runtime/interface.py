@@ -62,6 +62,12 @@ class Runtime(Protocol):
     def read_log(self) -> list[tuple[str, str]]:
         """The source and text of each line written since the last call."""
 
+    def check_log_size(self) -> None:
+        """Raise if the unread log is already past the limit for one turn."""
+
+    def new_turn(self) -> None:
+        """Start the count toward the limits on one turn's log again."""
+
     def ready(self) -> bool:
         """Whether read_log() has met every ready pattern since start()."""
 

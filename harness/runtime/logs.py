@@ -25,10 +25,12 @@ class _Tail:
     def size(self) -> int:
         return os.lseek(self.descriptor, 0, os.SEEK_END)
 
-    def read(self, size: int) -> list[Line]:
-        data = self.unfinished + os.pread(self.descriptor, size - self.offset, self.offset)
-        self.offset += len(data) - len(self.unfinished)
-        finished, newline, self.unfinished = data.rpartition(b"\n")
+    def read(self, size: int) -> bytes:
+        start, self.offset = self.offset, size
+        return os.pread(self.descriptor, size - start, start)
+
+    def split(self, data: bytes) -> list[Line]:
+        finished, newline, self.unfinished = (self.unfinished + data).rpartition(b"\n")
         lines = [(self.source, line) for line in _decode(finished + newline).split("\n")[:-1]]
         return lines + self.finish() if len(self.unfinished) > limits.LINE_LENGTH else lines
 
@@ -45,6 +47,10 @@ class Logs:
         self._outputs: dict[Path, _Tail] = {}
         self._files: dict[tuple[int, int], _Tail] = {}  # by inode, so a rotated file is not read twice
         self._listings: dict[str, set[tuple[str, int]] | None] = {}
+        self.new_turn()
+
+    def new_turn(self) -> None:
+        self._bytes_left, self._lines_left = limits.LOG_PER_TURN, limits.LOG_LINES_PER_TURN
 
     def follow_output(self, source: str, path: Path) -> None:
         if path not in self._outputs:
@@ -61,27 +67,42 @@ class Logs:
 
     def read(self, *, to_the_end: bool = False) -> list[Line]:
         """New lines. `to_the_end` includes those that have no line end."""
-        if any(_listing(folder) != known for folder, known in self._listings.items()):
-            self._find_files()
+        self._notice_new_files()
         lines: list[Line] = []
-        allowance = limits.LOG_PER_TURN
         for tail in self._tails():
             size = tail.size()
             if size < tail.offset:
                 lines += tail.finish()
                 tail.offset = 0
             if size > tail.offset:
-                allowance -= size - tail.offset
-                if allowance < 0:
-                    tail.offset = size
-                    raise CouldNotTell(
-                        f"The server wrote more than {limits.LOG_PER_TURN // limits.MIB} MiB of log "
-                        f"({tail.source}) in one turn, which is the limit."
-                    )
-                lines += tail.read(size)
+                lines += self._read_within_limits(tail, size)
             if to_the_end:
                 lines += tail.finish()
         return lines
+
+    def check_size(self) -> None:
+        """Refuse a flood without reading, which would date its lines too early."""
+        self._notice_new_files()
+        for tail in self._tails():
+            self._require_room(tail, tail.size())
+
+    def _read_within_limits(self, tail: _Tail, size: int) -> list[Line]:
+        self._require_room(tail, size)
+        data = tail.read(size)
+        self._bytes_left -= len(data)
+        self._lines_left -= data.count(b"\n")
+        if self._lines_left < 0:
+            raise _flood(f"{limits.LOG_LINES_PER_TURN:,} lines", tail)
+        return tail.split(data)
+
+    def _require_room(self, tail: _Tail, size: int) -> None:
+        if size - tail.offset > self._bytes_left:
+            tail.offset = size
+            raise _flood(f"{limits.LOG_PER_TURN // limits.MIB} MiB", tail)
+
+    def _notice_new_files(self) -> None:
+        if any(_listing(folder) != known for folder, known in self._listings.items()):
+            self._find_files()
 
     def unfinished(self) -> list[Line]:
         return [(tail.source, _decode(tail.unfinished)) for tail in self._tails() if tail.unfinished]
@@ -130,6 +151,13 @@ class Logs:
     def _glob(self, pattern: str) -> list[str]:
         # Path.glob takes no absolute pattern.
         return sorted(glob.glob(pattern, root_dir=self._workdir, recursive=True))  # noqa: PTH207
+
+
+def _flood(amount: str, tail: _Tail) -> CouldNotTell:
+    return CouldNotTell(
+        f"The server wrote more than {amount} of log ({tail.source}) in one turn, which is the limit. "
+        "Look for a loop, or make it log less."
+    )
 
 
 def _listing(folder: str) -> set[tuple[str, int]] | None:

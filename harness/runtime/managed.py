@@ -15,7 +15,13 @@ from harness.runtime import layout
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup, port_placeholder
 from harness.runtime.logs import Line, Logs
-from harness.runtime.ownership import disk_errors, owner, remove_scratch_folder, scratch_folder
+from harness.runtime.ownership import (
+    disk_errors,
+    owner,
+    remove_scratch_folder,
+    require_free_space,
+    scratch_folder,
+)
 from harness.runtime.supervisor import SUCCESS, Exit, Job, Supervisor
 from harness.runtime.templates import with_settings, write_templates
 
@@ -115,12 +121,21 @@ class ManagedRuntime(ABC):
     def read_log(self) -> list[Line]:
         if not self._logs:
             return []
+        require_free_space(self._owner.folder)
         lines = self._logs.read(to_the_end=self._death is not None or not self._started)
         if self._awaited:
             seen = lines + self._logs.unfinished()
             self._awaited = [awaited for awaited in self._awaited if not self._has_ready_line(seen, *awaited)]
         earlier, self._earlier_lines = self._earlier_lines, []
         return earlier + lines
+
+    def check_log_size(self) -> None:
+        if self._logs:
+            self._logs.check_size()
+
+    def new_turn(self) -> None:
+        if self._logs:
+            self._logs.new_turn()
 
     def ready(self) -> bool:
         return self._started and not self._awaited

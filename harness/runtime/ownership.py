@@ -20,6 +20,7 @@ MARK_VARIABLE = "MUD_HARNESS_OWNER"
 OWNER_LABEL = "mud-harness.owner"
 _PREFIX = "mud-"
 _LOCK = "mud-harness.lock"
+_LEAST_FREE_BYTES = 64 * 1024  # A file system may refuse writes before its last block is gone.
 
 
 class Owner:
@@ -94,6 +95,7 @@ def owner() -> Owner:
 def scratch_folder() -> Path:
     """A new empty folder. It is removed when this process ends, at the latest."""
     with _guard, disk_errors("make a scratch folder"):
+        require_free_space(owner().folder)
         return owner().new_folder()
 
 
@@ -147,6 +149,17 @@ def disk_errors(action: str) -> Iterator[None]:
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         raise CouldNotTell(f"Cannot {action}: {error.strerror or error}{place}.") from None
+
+
+def require_free_space(folder: Path) -> None:
+    """On a full disk the server's log loses lines, errors among them, and the server fails blamelessly."""
+    disk = os.statvfs(folder)
+    free_blocks = disk.f_bfree if os.geteuid() == 0 else disk.f_bavail
+    if disk.f_blocks and free_blocks * disk.f_frsize < _LEAST_FREE_BYTES:
+        raise CouldNotTell(
+            f"The disk of the scratch folder is full ({folder}). Free some space, or set TMPDIR to a folder "
+            "on another disk."
+        )
 
 
 def remove_tree(folder: Path) -> None:

@@ -66,7 +66,9 @@ class Connection(_Spawn):
             if self._backlog and not self.closed:
                 self._transmit(b"")
         except CouldNotTell:
-            self.close(reset=True)  # The rest of the stream cannot be understood.
+            # The rest of the stream cannot be understood. The socket waits for `close`, because a reset may
+            # kill the server with SIGPIPE, and that would be taken for the cause.
+            self.closed = True
             raise
 
     def take(self) -> list[Event]:

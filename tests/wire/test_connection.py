@@ -123,10 +123,12 @@ def test_a_gigabyte_without_a_prompt_is_refused_and_cut_off(connect):
             for _ in range(1024):
                 server.sendall((b"x" * 63 + b"\n") * 16384)
 
-    with ThreadPoolExecutor() as pool, pytest.raises(CouldNotTell, match="8 MiB in one turn"):
+    with ThreadPoolExecutor() as pool:
         pool.submit(flood)
-        drain_until(client, vital)
-    assert client.closed
+        with pytest.raises(CouldNotTell, match="8 MiB in one turn"):
+            drain_until(client, vital)
+        assert client.closed
+        client.close()
     assert client.bytes_received < 9 * limits.MIB
 
 
