@@ -1,1 +1,1 @@
-pytest_plugins = ["tests.databases", "tests.evennia.example", "tests.images", "tests.projects"]
+pytest_plugins = ["tests.databases", "tests.images", "tests.projects", "tests.evennia.example"]

@@ -22,8 +22,10 @@ class Seat:
     def require_open(self) -> None:
         if not self.session.open:
             turn = f" on turn {self.session.turns.current.number}" if self.session.turns.entered else ""
+            crash = self.stage.crash
+            early = f" The server {crash}, before the step that expects it." if crash else ""
             raise Failed(
-                f'The connection of "{self.session.visit.player}" was closed{turn}.'
+                f'The connection of "{self.session.visit.player}" was closed{turn}.{early}'
                 f"{self.session.excerpt()}{self.stage.server.last_lines()}"
             )
 
@@ -53,6 +55,11 @@ class Seat:
         while (current := keeper.current.number) <= number:
             if not self.run_until(lambda: keeper.current.number > current, pace.patience + pace.turn):
                 self.require_open()
+                if current > 1:  # The marker has ended a round before, so the profile is right.
+                    raise Failed(
+                        f"The server has stopped playing rounds: turn {current} did not end in "
+                        f"{pace.patience_turns + 1} turns' time. It may hang.{self.stage.server.last_lines()}"
+                    )
                 raise CouldNotTell(
                     f"Turn {current} never ended: no round's marker came in {pace.patience_turns + 1} turns' "
                     "time. Check turn.marker and turn.seconds in the profile."

@@ -78,6 +78,8 @@ class Settings:
         changed = {
             key: text for key, text in self.as_text().items() if key == "seed" or usual.get(key) != text
         }
+        if unless_in.phase and not self.phase:
+            changed["phase"] = "0"
         return " ".join(f"-D {shlex.quote(f'{key}={text}')}" for key, text in changed.items())
 
     def stepped(self) -> bool:

@@ -51,6 +51,7 @@ class Attempt:
         self._in_step = False
         self._over = False
         self.timeline = Timeline()
+        self.unstored = False  # the run's folder had no room for it
 
     def begin(self, context: Any, *, loan: Loan | None, recording: bool, past_failures: bool) -> None:
         self._past_failures = past_failures
@@ -155,7 +156,9 @@ class Attempt:
                 stored = self._folder.add(timeline)
                 files = f"Files:  {os.path.relpath(self._folder.through_latest(stored))}/\n" if error else ""
             except CouldNotTell as problem:
+                self.unstored = True
                 if error is None:
+                    timeline.verdict, timeline.message = "could not tell", str(problem)
                     raise
                 files = f"Files:  not kept. {problem}\n"
         return f"{timeline.message}\n\n{files}Rerun:  {timeline.rerun}"

@@ -27,6 +27,7 @@ class Run:
         self.last: Timeline | None = None
         self._shared = SharedServers()
         self._attempt: Attempt | None = None
+        self._unstored: list[Timeline] = []
 
     def share_servers(self, scenarios: Iterable[Any]) -> None:
         """Reserve characters for one run of each, if the profile lets scenarios share a server."""
@@ -51,7 +52,11 @@ class Run:
     def end(self) -> None:
         attempt, self._attempt = self._attempt, None
         if attempt:
-            self.last = attempt.end()
+            try:
+                self.last = attempt.end()
+            finally:
+                if attempt.unstored:
+                    self._unstored.append(attempt.timeline)
 
     def close(self) -> None:
         try:
@@ -61,4 +66,7 @@ class Run:
             seeding.close_all()
             runtime.close_all()
         if self.folder:
+            # If there is still no room, there are no reports: one that left a scenario out could be green.
+            for timeline in self._unstored:
+                self.folder.add(timeline)
             self.folder.finish()
