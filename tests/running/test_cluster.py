@@ -97,6 +97,13 @@ def test_an_unreachable_scheduler_is_named(project):
     assert f"Cannot reach a Dask scheduler at {address}" in result.out
 
 
+@pytest.mark.soak
+def test_a_malformed_address_is_refused(project):
+    project.scenarios({"A": QUICK})
+    result = project.cli("run", "--cluster", "tcp://127.0.0.1:x")
+    assert (result.code, "tcp://HOST:8786" in result.out, "Traceback" in result.out) == (2, True, False)
+
+
 def test_without_dask_the_extra_is_named(project):
     project.scenarios({"A": QUICK})
     script = "import sys; sys.modules['distributed'] = None; from harness.cli import main; sys.exit(main())"

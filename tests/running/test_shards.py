@@ -108,6 +108,7 @@ def test_a_shard_that_did_not_finish_is_refused(project, refusal, tmp_path):
     assert "Shard 1/1 did not finish" in refusal(".harness/runs/latest")
 
 
+@pytest.mark.soak
 def test_an_old_shard_is_pruned_but_not_while_it_is_merged(project):
     project.scenarios({"A": QUICK})
     project.cli("run", "--shard", "1/1")

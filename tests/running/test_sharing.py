@@ -78,6 +78,7 @@ def test_a_scenario_whose_own_steps_seed_gets_its_own_server(project):
     assert (result.code, boots(project)) == (0, 2), result
 
 
+@pytest.mark.soak
 def test_a_worker_that_dies_is_followed_by_one_that_shares_again(project):
     dies = f'{PASSES}\nAnd the worker dies unless there is "died"'
     project.scenarios({"Dies": dies} | dict.fromkeys("ABCDE", PASSES))

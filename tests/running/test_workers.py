@@ -107,13 +107,19 @@ def test_a_job_can_change_settings_and_steps_and_record(project):
                 Job(case.location, {"seed": "5"}),
                 Job(case.location, steps=(*start, last)),
                 Job(case.location, steps=(*start, last), recording=True),
+                Job(case.location, steps=(*start, last, last), past_failures=True),
             ]
             for job, timeline in run_jobs(suite, jobs, workers=2):
-                [check] = timeline.visits[0].checks
-                print(jobs.index(job), timeline.settings["seed"], timeline.verdict, check.actual)
+                check = timeline.visits[0].checks[-1]
+                print(jobs.index(job), timeline.settings["seed"], timeline.verdict, check.turn, check.actual)
     """
     result = project.run([sys.executable, project.write("script.py", script)])
-    assert sorted(result.out.splitlines()) == ["0 5 passed 18", "1 1 failed 8", "2 1 passed 8"]
+    assert sorted(result.out.splitlines()) == [
+        "0 5 passed 1 18",
+        "1 1 failed 1 8",
+        "2 1 passed 1 8",
+        "3 1 failed 2 9",
+    ]
 
 
 @pytest.mark.soak

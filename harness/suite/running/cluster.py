@@ -93,8 +93,9 @@ def _connected(address: str) -> Iterator[Any]:
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # It logs tracebacks of what is reported here.
     try:
+        dask.comm.get_address_host_port(address)  # A client that fails on this cannot be closed.
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
+    except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:
         raise CouldNotTell(
             f"Cannot reach a Dask scheduler at {address}: {error}. "
             "Give the address that `dask scheduler` prints, such as tcp://HOST:8786."

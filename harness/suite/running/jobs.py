@@ -53,6 +53,7 @@ class Job:
     settings: Mapping[str, str] = field(default_factory=dict, hash=False)  # on top of the suite's
     recording: bool = False
     steps: tuple[StepText, ...] | None = None  # in place of the case's own, the background's included
+    past_failures: bool = False  # whether the steps go on after one has failed
 
     @property
     def can_share_a_server(self) -> bool:
@@ -83,7 +84,13 @@ class Performer:
         try:
             # behave gives the streams back only if a scenario runs to its end.
             with redirect_stdout(sys.stdout), redirect_stderr(sys.stderr):
-                return self._suite.run(case, settings=job.settings, steps=steps, recording=job.recording)
+                return self._suite.run(
+                    case,
+                    settings=job.settings,
+                    steps=steps,
+                    recording=job.recording,
+                    past_failures=job.past_failures,
+                )
         except SystemExit as leaving:  # Left alone, sys.exit(0) would end the run as a pass.
             raise CouldNotTell(
                 f"A step or hook called sys.exit({leaving.code!r}) in {job.location}."
