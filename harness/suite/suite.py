@@ -12,6 +12,7 @@ from behave.capture import CaptureSinkAsCollector, ManyCaptured
 from behave.configuration import Configuration
 from behave.exception import ConfigError, InvalidFileLocationError, InvalidFilenameError, TagExpressionError
 from behave.exception import FileNotFoundError as FeatureNotFoundError
+from behave.model_type import Status
 from behave.runner import Context, Runner, the_step_registry
 from behave.runner_util import parse_features
 
@@ -174,6 +175,9 @@ class Suite:
         if runner.hook_failures > failures:
             timeline.verdict, timeline.known_bug = "could not tell", False
             timeline.message = scenario.error_message or "A hook in environment.py failed."
+        elif scenario.status is Status.cleanup_error:
+            timeline.verdict, timeline.known_bug = "could not tell", False
+            timeline.message = "A function given to context.add_cleanup failed."
         elif scenario.should_skip and not timeline.known_bug:
             timeline.verdict, timeline.skipped = "could not tell", True
             timeline.message = (
@@ -213,7 +217,10 @@ class Suite:
         finally:
             runner.run_hook(f"after_{container.type}", container)
             runner.run_hook_tags("after_tag", container.tags)
-            runner.context._pop()
+            try:
+                runner.context._pop()
+            except Exception:  # A cleanup has failed, and behave has shown why.
+                runner.hook_failures += 1
 
 
 def _fresh_copy(original: Any, steps: Sequence[Any]) -> Any:

@@ -114,9 +114,17 @@ def test_own_after_hooks_that_displace_the_harness_ones_lose_no_verdict(project)
     assert (project.path / ".harness/runs/latest/report.html").is_file()
 
 
-@pytest.mark.parametrize("hook", ["before_feature", "after_all"])
-def test_a_failing_hook_is_not_a_pass(project, hook):
-    own_hooks(project, f"def {hook}(*_): raise RuntimeError('broken')")
+@pytest.mark.parametrize(
+    ("hook", "words"),
+    [
+        ("def before_feature(*_): 1 / 0", "hook in environment.py failed"),
+        ("def after_all(*_): 1 / 0", "hook in environment.py failed"),
+        ("def before_feature(context, _): context.add_cleanup(lambda: 1 / 0)", "environment.py failed"),
+        ("def before_step(context, _): context.add_cleanup(lambda: 1 / 0)", "add_cleanup failed"),
+    ],
+)
+def test_a_failing_hook_or_cleanup_is_not_a_pass(project, hook, words):
+    own_hooks(project, hook)
     project.write("features/a.feature", feature(SEED))
     result = project.cli("run")
-    assert result.code == 2 and "hook in environment.py failed" in result.out, result
+    assert result.code == 2 and words in result.out, result

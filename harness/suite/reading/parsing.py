@@ -21,6 +21,7 @@ _INVISIBLE = "\u200b\u200e\u200f\u2060\ufeff\x1a"
 _LANGUAGE = re.compile(r"#\s*language\s*:\s*(.*)", re.IGNORECASE)
 _OVERVIEW = (State.FEATURE, State.RULE)
 _BEFORE_STEPS = (State.SCENARIO, State.BACKGROUND)
+_AFTER_A_STEP = (State.STEPS, State.TABLE)
 
 
 @dataclass
@@ -100,8 +101,9 @@ class _Reader:
         elif text.startswith("#"):
             if parser.state is State.INITIAL and (found := _LANGUAGE.fullmatch(text)):
                 self._use_language(found[1])
-        elif text.startswith(('"""', "'''")) and parser.state in (State.STEPS, State.TABLE):
-            parser.action(line)  # Its indentation is that of the lines to come.
+        elif text.startswith(('"""', "'''")) and parser.state in _AFTER_A_STEP and not self._skipping:
+            if not self._feed(line):  # Unstripped: its indentation is that of the lines to come.
+                self._note("This doc string belongs to no step. Put it under one.")
         elif text:
             self._take_statement(self._keywords.respaced(text))
 
@@ -162,7 +164,8 @@ class _Reader:
             return
         if self._parser.feature is None:
             raise _Hopeless
-        self._skipping = self._parser.state in _OVERVIEW or self._keywords.heading_of(text) is not None
+        in_no_scenario = self._parser.state in (*_OVERVIEW, State.TAGGABLE_STATEMENT)
+        self._skipping = in_no_scenario or self._keywords.heading_of(text) is not None
 
     def _why_refused(self, text: str, heading: str | None) -> Slip:
         parser, keywords = self._parser, self._keywords
@@ -176,11 +179,8 @@ class _Reader:
         if heading:
             return misplaced(text.partition(":")[0], heading)
         if parser.state is State.TAGGABLE_STATEMENT:
-            slip = slips.heading(text)
-            parser.state = (
-                State.STEPS if parser.statement and hasattr(parser.statement, "steps") else State.FEATURE
-            )
-            return slip or Slip("Tags belong above a heading, and this line is none. Move the tags.", None)
+            misplaced_tags = Slip("Tags belong above a heading, and this line is none. Move the tags.", None)
+            return slips.heading(text) or misplaced_tags
         if text.startswith("|"):
             if parser.table is None:
                 return Slip("This table belongs to no step. Put it under one.", None)

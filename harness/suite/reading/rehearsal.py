@@ -181,7 +181,7 @@ class RehearsedPlayer:
         wanted = Wanted.of(change)
         self.expect_vital_within(turns, name, wanted)
         if isinstance(wanted.exact, str):
-            raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{change}".')
+            raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{wanted.text}".')
 
     def expect_unchanged(self, name: str, *, turns: int) -> None:
         self.expect_vital_within(turns, name, Wanted.of(0))

@@ -79,28 +79,33 @@ class Slips:
             return None
         for word in keywords.words:
             rest = bare[len(word) :]
-            if bare.lower().startswith(word.lower()):
-                if not rest.strip(": "):
-                    return Slip(f'"{word}" has no step after it. Put the step on the same line.', None)
-                if rest.startswith(":") or self._is_known(rest.lstrip(",.;- ")):
-                    typed = bare.split()[0]
-                    return _mistyped(typed, word, rest.lstrip(":,.;- "))
-        return self._with_wrong_first_word(bare, sure=sure)
+            if bare.lower().startswith(word.lower()) and not rest.strip(": "):
+                return Slip(f'"{word}" has no step after it. Put the step on the same line.', None)
+            if bare.lower().startswith(f"{word.lower()}:"):
+                return _mistyped(f"{word}:", word, rest[1:])
+        return self._before_known_step(bare) or self._with_wrong_first_word(bare, sure=sure)
+
+    def _before_known_step(self, text: str) -> Slip | None:
+        """A slip may split the keyword or join it to the step, so the step may begin at any letter."""
+        longest = max(map(len, self._keywords.words))
+        for cut in range(2, min(len(text), longest + 4)):
+            meant = self._keywords.nearest_step(_letters(text[:cut]), 0.65)
+            if meant and self._is_known(text[cut:]):
+                typed = text[:cut] + text[cut:].partition(" ")[0]
+                return _mistyped(typed, meant, text[cut:])
+        return None
 
     def _with_wrong_first_word(self, text: str, *, sure: bool) -> Slip | None:
-        typed, *others = text.split(None, 1) or [""]
-        rest, word = "".join(others), typed.rstrip(":,.;")
-        if not rest:
+        if len(text.split()) < 2:
             return None
-        if self._is_known(rest):
-            meant = self._keywords.nearest_step(word, 0.6)
-            if meant:
-                return _mistyped(typed, meant, rest)
-            if sure or _has_value(rest) or word.lower() in step_words_of_any_language():
-                return Slip(f'"{typed}" is not a keyword. Write {self._choices()}.', f"* {rest}")
-        if meant := self._keywords.nearest_step(word, 0.75) if sure else self._keywords.slip_of(word):
-            return _mistyped(typed, meant, rest) if sure or word.lower() != meant.lower() else None
-        return None
+        typed, rest = text.split(None, 1)
+        first = _letters(typed)
+        if self._is_known(rest) and (
+            sure or _has_value(rest) or typed.lower() in step_words_of_any_language()
+        ):
+            return Slip(f'"{typed}" is not a keyword. Write {self._choices()}.', f"* {rest}")
+        meant = self._keywords.nearest_step(first, 0.75) if sure else self._keywords.slip_of(first)
+        return _mistyped(typed, meant, rest) if meant and (sure or first.lower() != meant.lower()) else None
 
     def _is_step(self, text: str) -> bool:
         rest = self._keywords.after_step(text)
@@ -140,6 +145,10 @@ def _mistyped(typed: str, meant: str, rest: str) -> Slip:
     return Slip(
         f'"{typed}" is not a keyword, so this step would never run. Write "{meant}" and a space.', f"* {rest}"
     )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text))
 
 
 def _has_value(text: str) -> bool:
