@@ -10,7 +10,7 @@
 #include "sidecar.h"
 
 /* A sibling that stays busy this long without our environment is some other program. */
-#define LONGEST_START (250 * MILLISECOND)
+#define LONGEST_START (2 * SECOND)
 
 /* Start-up costs a few milliseconds of CPU at most, so one that has used more is not about to join. */
 static bool is_young_and_awake(int pid) {
