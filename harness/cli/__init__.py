@@ -21,6 +21,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except NotPassed as error:
         print(error, file=sys.stderr)
         return 2 if isinstance(error, CouldNotTell) else 1
+    except SystemExit as leaving:
+        print(f"The project's code called sys.exit({leaving.code!r}) before the run's end.", file=sys.stderr)
+        return 2
     except BrokenPipeError:
         return 2
     except OSError as error:
