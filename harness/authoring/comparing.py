@@ -1,69 +1,16 @@
-"""Runs scenarios on two sides, and says where each first differs."""
+"""Says where two runs of a scenario first differ."""
 
-import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from textwrap import indent
-from typing import Literal, Self
+from typing import Literal
 
-from harness.errors import CouldNotTell, did_you_mean, nearest
-from harness.game.settings import Settings
 from harness.report.difference import Difference, first_differences
+from harness.report.excerpts import is_full_screen
 from harness.report.history import history
-from harness.report.words import causes_of, label
-from harness.suite.suite import Case, Suite
-from harness.timeline import Timeline
-
-_ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
-
-
-@dataclass(frozen=True)
-class Side:
-    name: str
-    settings: dict[str, str]
-    environment: dict[str, str]
-
-    @classmethod
-    def parse(
-        cls, name: str, given: Sequence[str], variables: Sequence[str], usual: Mapping[str, str]
-    ) -> Self:
-        """`given` holds a profile, or KEY=VALUE for a setting or for user data that is among the `usual`."""
-        settings = dict(usual)
-        for text in given:
-            key, value = match.groups() if (match := _ASSIGNMENT.fullmatch(text)) else ("profile", text)
-            _require_known(name, key, [*Settings.names(), *usual])
-            settings[key] = value
-        environment = dict(os.environ)
-        for text in variables:
-            if not (match := _ASSIGNMENT.fullmatch(text)):
-                raise CouldNotTell(f'--{name}-env takes NAME=VALUE, not "{text}".')
-            environment[match[1]] = match[2]
-        Settings.parse(settings)
-        return cls(name, settings, environment)
-
-    def is_like(self, other: "Side") -> bool:
-        return (self.settings, self.environment) == (other.settings, other.environment)
-
-    def run(self, suite: Suite, cases: Sequence[Case]) -> Iterator[Timeline]:
-        """Each scenario to its end, whatever its steps expect."""
-        with self._in_force(suite):
-            suite.share_servers(cases)
-            for case in cases:
-                yield suite.run(case, recording=True, past_failures=True)
-
-    @contextmanager
-    def _in_force(self, suite: Suite) -> Iterator[None]:
-        settings, environment = suite.settings, dict(os.environ)
-        suite.settings = self.settings
-        os.environ.update(self.environment)
-        try:
-            yield
-        finally:
-            suite.settings = settings
-            os.environ.clear()
-            os.environ.update(environment)
+from harness.report.words import causes_of, label, one_line
+from harness.timeline import Step, Timeline
+from harness.wire import Screen
 
 
 @dataclass(frozen=True)
@@ -75,11 +22,12 @@ class Comparison:
 def compare(old: Timeline, new: Timeline) -> Comparison:
     if old.skipped and new.skipped:
         return Comparison("skipped")
-    differences = first_differences(old, new)
+    differences = [_as_on_screen(each, old, new) for each in first_differences(old, new)]
     untold = [(name, run) for name, run in (("old", old), ("new", new)) if run.verdict == "could not tell"]
     if untold:
         # A run that was cut short is shorter, which says nothing. The turns that it did finish count.
         differences = [each for each in differences if _is_of_an_ended_turn(each, old)]
+        differences = differences or _failed_on_one_side(old, new)
     if differences:
         lines = [
             line for each in differences for line in (each.describe("old", "new"), *_causes(each, old, new))
@@ -99,19 +47,46 @@ def compare(old: Timeline, new: Timeline) -> Comparison:
     return Comparison("same")
 
 
-def _require_known(side: str, key: str, known: Collection[str]) -> None:
-    """An unknown key would change nothing, and the two sides would seem the same."""
-    if key not in known:
-        hint = did_you_mean(key, known) if nearest(key, known) else ""
-        raise CouldNotTell(
-            f'There is no setting "{key}".{hint} For an environment variable, use --{side}-env.'
-        )
-
-
 def _is_of_an_ended_turn(difference: Difference, timeline: Timeline) -> bool:
     if difference.visit is None or difference.turn is None:
         return False
     return timeline.visits[difference.visit].turns[difference.turn].ended_at is not None
+
+
+def _failed_on_one_side(old: Timeline, new: Timeline) -> list[Difference]:
+    """After a failure, such as a refused login, a later step may find that it cannot go on."""
+    for before, after in zip(_judged_steps(old), _judged_steps(new), strict=False):
+        if before.status != after.status:
+            return [
+                Difference(
+                    "step", f"the step on line {before.line}", f'"{before.status}"', f'"{after.status}"'
+                )
+            ]
+    return []
+
+
+def _judged_steps(timeline: Timeline) -> list[Step]:
+    ran = [step for step in timeline.steps if step.status != "skipped"]
+    return ran[:-1] if timeline.verdict == "could not tell" else ran
+
+
+def _as_on_screen(difference: Difference, old: Timeline, new: Timeline) -> Difference:
+    """A full-screen game sends its map cell by cell, and a whole row says more than one cell."""
+    visit, turn = difference.visit, difference.turn
+    if difference.kind != "text" or visit is None or turn is None:
+        return difference
+    if not is_full_screen(old.visits[visit].turns[turn].raw):
+        return difference
+    for before, after in zip(_screen(old, visit, turn), _screen(new, visit, turn), strict=False):
+        if before != after:
+            return replace(difference, a=f'"{one_line(before)}"', b=f'"{one_line(after)}"')
+    return difference
+
+
+def _screen(timeline: Timeline, visit: int, turn: int) -> list[str]:
+    screen = Screen(*timeline.screen)
+    screen.feed("".join(each.raw for each in timeline.visits[visit].turns[: turn + 1]))
+    return screen.lines()
 
 
 def _causes(difference: Difference, old: Timeline, new: Timeline) -> list[str]:
@@ -124,8 +99,11 @@ def _causes(difference: Difference, old: Timeline, new: Timeline) -> list[str]:
 
 
 def _failures(old: Timeline, new: Timeline) -> list[str]:
-    runs = (("old", old), ("new", new))
-    return [f"  {name}: {indent(_gist(run), ' ' * 7).lstrip()}" for name, run in runs if run.message]
+    """Each side's first line, or all of it where those are alike. The rest follows from the first."""
+    texts = {"old": _gist(old), "new": _gist(new)}
+    first_lines = {name: text.partition("\n")[0] for name, text in texts.items()}
+    shown = texts if first_lines["old"] == first_lines["new"] else first_lines
+    return [f"  {name}: {indent(text, ' ' * 7).lstrip()}" for name, text in shown.items() if text]
 
 
 def _gist(timeline: Timeline) -> str:

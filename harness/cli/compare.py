@@ -8,7 +8,8 @@ import argparse
 from collections import Counter
 from textwrap import indent
 
-from harness.authoring.comparing import Side, compare
+from harness.authoring.comparing import compare
+from harness.authoring.sides import Side
 from harness.cli import _execution, _options
 from harness.errors import CouldNotTell
 from harness.report.words import counted, one_line

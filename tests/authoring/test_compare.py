@@ -92,3 +92,63 @@ def test_sides_that_would_seem_the_same_by_mistake_are_refused(project, argument
     project.scenarios({"Balm": balm_steps(BALM)})
     result = project.cli("compare", *arguments)
     assert (result.code, result.out) == (2, message)
+
+
+def test_a_full_screen_game_differs_by_a_row_of_its_screen(project):
+    project.copy_feature("dungeon.feature")
+    result = project.cli(
+        "compare", "features/dungeon.feature", "--new-env", "REFSERVER_FAULT=hive-out-of-range"
+    )
+    _, heading, old, new = result.out.splitlines()[:4]
+    assert heading.endswith("the text differs")
+    assert len(old.split()) > 4 and old[9:] != new[9:]
+
+
+def test_a_crash_on_one_side_is_a_difference(project):
+    project.write(
+        "game.toml",
+        """\
+        extends = "reference"
+        [server]
+        command = [
+          "{python}", "{dir}/crashing.py", "--host", "{host}", "--port", "{port}",
+          "--database", "{database_url}"
+        ]
+        """,
+    )
+    project.write(
+        "crashing.py",
+        """\
+        import os, runpy, signal
+        signal.signal(signal.SIGALRM, lambda *_: os._exit(3))
+        signal.alarm(7)
+        runpy.run_module("refserver", run_name="__main__")
+        """,
+    )
+    project.scenarios({"Balm": balm_steps(BALM[:4]) + "And I log off\nAnd I log on"})
+    result = project.cli("compare", "--new", "game.toml")
+    assert result.code == 1
+    assert result.out.splitlines()[1:4] == [
+        '  the verdict is "passed" in old and "failed" in new',
+        "    new: The server exited with status 3 on turn 2.",
+        "",
+    ]
+
+
+def test_a_failure_that_cuts_one_side_short_is_a_difference(project):
+    project.write(
+        "steps/own.py",
+        """\
+        import os
+        from harness.steps import step
+
+        @step("I get in")
+        def get_in(context):
+            assert "LOCKED" not in os.environ
+            context.game.log_on("Ann").enter_game()
+        """,
+    )
+    project.scenarios({"S": BALM_START.partition("When")[0] + 'When I get in\nAnd I type "look"'})
+    result = project.cli("compare", "--new-env", "LOCKED=1")
+    assert result.code == 1
+    assert 'the step on line 9 is "passed" in old and "failed" in new' in result.out
