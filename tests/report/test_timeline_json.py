@@ -23,7 +23,8 @@ def test_no_field_is_left_out():
     data = json.loads(to_json(balm()))
     visit = data["visits"][0]
     turn = visit["turns"][0]
-    stored = {Timeline: data.keys() - {"version"}, Visit: visit.keys(), Turn: turn.keys()}
+    never_stored = {"skipped"}  # a skipped scenario leaves no file
+    stored = {Timeline: data.keys() - {"version"} | never_stored, Visit: visit.keys(), Turn: turn.keys()}
     for kind, keys in stored.items():
         assert keys == {field.name for field in fields(kind)}
     assert len(turn["changes"][0]) == len(fields(Change))
