@@ -56,6 +56,7 @@ class Game:
         self._watch = Watch(loaded)
         self._random = random.Random(seed)
         self._players: dict[str, Player] = {}
+        self._never_logged: list[Text] = []
         self._stage: Stage | None = None
         self._loan: Loan | None = None  # a place on a server that scenarios share
 
@@ -161,7 +162,14 @@ class Game:
         stage, sought = self._stage_for("read the log"), self._sought(text)
         self._judge.count()
         patience = stage.pace.patience if stage.server.up else 0
-        if not stage.run_until(lambda: self._logged(sought), patience):
+        searched = 0
+
+        def has_come() -> bool:
+            nonlocal searched
+            start, searched = searched, len(self.timeline.log)
+            return self._logged(sought, start) is not None
+
+        if not stage.run_until(has_come, patience):
             raise Failed(f"The server's log does not have {sought}.{stage.server.last_lines()}")
 
     def expect_no_log(self, text: Text) -> None:
@@ -170,6 +178,20 @@ class Game:
         self._catch_up("read the log")
         if line := self._logged(sought):
             raise Failed(f"The server's log has {sought}, and was expected not to:\n\n  {line}")
+
+    def expect_never_logged(self, text: Text) -> None:
+        """Check the log now, and again when the game finishes."""
+        self._never_logged.append(text)
+        self._judge.count()
+        if self._stage:
+            self.expect_no_log(text)
+
+    def expect_error(self, text: str) -> None:
+        """As `expect_log`, for a line that the profile calls an error. See `allow_error`."""
+        self.expect_log(text)
+        sought = self._sought(text)
+        if not any(sought.is_in(line.text) and self._watch.is_error(line) for line in self.timeline.log):
+            raise Failed(f"The server logged {sought}, but not in a line that matches log.errors.")
 
     def allow_error(self, text: str) -> None:
         """From now on, a logged error that holds this text does not fail the scenario."""
@@ -230,8 +252,11 @@ class Game:
         """Make the checks that last to the scenario's end."""
         if self._stage:
             self._catch_up("finish")
-            for player in self._players.values():
-                player._check_never()
+        for player in self._players.values():
+            player._finish()
+        for text in self._never_logged:
+            self.expect_no_log(text)
+        if self._stage:
             self._watch.check_end()
 
     def close(self) -> None:
@@ -303,8 +328,8 @@ class Game:
         what = rename(text) if isinstance(text, str) else re.compile(rename(text.pattern), text.flags)
         return Sought(what, self._setup.secrets.mask)
 
-    def _logged(self, sought: Sought) -> str | None:
-        return next((line.text for line in self.timeline.log if sought.is_in(line.text)), None)
+    def _logged(self, sought: Sought, start: int = 0) -> str | None:
+        return next((line.text for line in self.timeline.log[start:] if sought.is_in(line.text)), None)
 
     def _known_as(self, name: str) -> str:
         """On a shared server a character may go by another name, as its own is taken."""

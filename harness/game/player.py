@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from harness.errors import CouldNotTell, Failed
+from harness.errors import CouldNotTell, Failed, did_you_mean
 from harness.game import menus, sightings, text_checks, vital_checks
 from harness.game.dialogue import Dialogue
 from harness.game.pace import nanoseconds
@@ -142,7 +142,7 @@ class Player:
         """Wait for the first turn that ends with that value."""
         vital_checks.expect_within(self._seat, name, Wanted.of(wanted), turns)
 
-    def expect_change(self, name: str, change: Value, *, turns: int) -> None:
+    def expect_change(self, name: str, change: Wanted | Value, *, turns: int) -> None:
         vital_checks.expect_change(self._seat, name, Wanted.of(change), turns)
 
     def expect_unchanged(self, name: str, *, turns: int) -> None:
@@ -196,7 +196,10 @@ class Player:
     @property
     def _seat(self) -> Seat:
         if not self._seats:
-            raise CouldNotTell(f'"{self.name}" has not logged on. Add the step: I log on as "{self.name}"')
+            raise CouldNotTell(
+                f'"{self.name}" has not logged on.{self._nearest_players()} '
+                f'Add the step: I log on as "{self.name}"'
+            )
         return self._seats[-1]
 
     def _dialogue(self, name: str) -> Dialogue:
@@ -211,6 +214,19 @@ class Player:
         stage.settle()
         if stage.server.up:
             stage.pass_time(stage.pace.reply)  # A server that polls notices, and saves, only now.
+
+    def _finish(self) -> None:
+        if not self._never:
+            return
+        if not self._seats:
+            raise CouldNotTell(
+                f'"{self.name}" never connected, so there is no text to check.{self._nearest_players()}'
+            )
+        self._seat.await_others()
+        self._check_never()
+
+    def _nearest_players(self) -> str:
+        return did_you_mean(self.name, [name for name, other in self._game._players.items() if other._seats])
 
     def _check_never(self) -> None:
         for sought in self._never:

@@ -34,14 +34,17 @@ class Reply:
     prompted: bool = False  # a reading, a marker or a go-ahead has followed
     read: bool = False  # a reading has followed
     raw: list[str] = field(default_factory=list)
-    _chunks: list[str] = field(default_factory=list)
+    text: str = ""
 
     def add(self, text: str, now: int) -> None:
-        self._chunks.append(text)
+        extend(self, "text", text)
         if text.strip():
             self.last_text_at = now
 
-    @property
-    def text(self) -> str:
-        self._chunks[:] = ["".join(self._chunks)]
-        return self._chunks[0]
+
+def extend(owner: object, attribute: str, more: str) -> None:
+    """As `+=`, which on an attribute copies all the text so far. A sole reference grows in place."""
+    text: str = getattr(owner, attribute)
+    setattr(owner, attribute, "")
+    text += more
+    setattr(owner, attribute, text)

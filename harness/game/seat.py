@@ -108,9 +108,15 @@ class Seat:
         if not pace.stepped:
             self.stage.pass_time(pace.jitter // 4)  # Some servers prompt after each part of a reply.
 
+    def await_others(self) -> None:
+        """Word of another player's command may come only when this turn ends."""
+        keeper, pace = self.session.turns, self.stage.pace
+        self.run_until(lambda: not keeper.others_acted, pace.turn + pace.slack)
+
     def present_vitals(self) -> tuple[int, dict[str, Value]]:
         """The turn to which the present belongs, and a reading that is not stale."""
         self.require_entered()
+        self.require_open()
         session, keeper, vitals = self.session, self.session.turns, self.stage.setup.profile.vitals
         if not session.reply.read and vitals.poll is None:
             if vitals.only_on_change:

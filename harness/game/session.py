@@ -2,7 +2,7 @@
 
 from harness import limits
 from harness.game.pace import Pace, nanoseconds
-from harness.game.reply import EchoFilter, Reply
+from harness.game.reply import EchoFilter, Reply, extend
 from harness.game.setup import Setup
 from harness.game.turns import MarkedTurns, TimedTurns
 from harness.timeline import Turn, Visit
@@ -85,7 +85,7 @@ class Session:
         for index, event in enumerate(events):
             if isinstance(event, Text):
                 turn = self._turn_of_trailing_text() if index > last_prompt else self.turns.current
-                turn.raw += event.raw
+                extend(turn, "raw", event.raw)
                 self.reply.raw.append(event.raw)
                 self._hear(self._echo.feed(event.plain), at, turn)
             elif isinstance(event, Gmcp):
@@ -134,7 +134,7 @@ class Session:
     def _hear(self, text: str, now: int, turn: Turn) -> None:
         if not text:
             return
-        turn.text += text
+        extend(turn, "text", text)
         self.reply.add(text, now)
         self.aside.add(text, now)
         if self.unmatched is not None:

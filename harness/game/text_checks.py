@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from harness.errors import CouldNotTell, Failed
 from harness.game.seat import Seat, require_turn_count
 
+# While waiting, only this much old text is searched again. A longer match is found when the wait ends.
+_OVERLAP = 4096
+
 
 @dataclass(frozen=True)
 class Sought:
@@ -19,10 +22,10 @@ class Sought:
         if self.is_in(""):
             raise CouldNotTell(f"{self} is found in any text at all, so it checks nothing.")
 
-    def is_in(self, text: str) -> bool:
+    def is_in(self, text: str, start: int = 0) -> bool:
         if isinstance(self.what, str):
-            return self.what in text or self.mask(self.what) in text
-        return self.what.search(text) is not None
+            return text.find(self.what, start) >= 0 or text.find(self.mask(self.what), start) >= 0
+        return self.what.search(text, start) is not None
 
     def around(self, text: str) -> str:
         """The part of `text` that ends a little after the first match."""
@@ -37,7 +40,14 @@ def expect_seen(seat: Seat, sought: Sought) -> None:
     session, pace = seat.session, seat.stage.pace
     seat.judge.count()
     before = seat.stage.now
-    if not seat.run_until(lambda: sought.is_in(session.reply.text), pace.patience):
+    searched = 0
+
+    def has_come() -> bool:
+        nonlocal searched
+        start, searched = max(0, searched - _OVERLAP), len(session.reply.text)
+        return sought.is_in(session.reply.text, start)
+
+    if not seat.run_until(has_come, pace.patience) and not sought.is_in(session.reply.text):
         waited = f"within {pace.patience_turns} turns" if session.open else "before the connection closed"
         raise Failed(f"Did not see {sought} {_since(seat)} {waited}.{session.excerpt()}")
     seat.on_record = seat.on_record and seat.stage.now - before <= pace.jitter
@@ -46,6 +56,7 @@ def expect_seen(seat: Seat, sought: Sought) -> None:
 def expect_not_seen(seat: Seat, sought: Sought) -> None:
     seat.judge.count()
     seat.await_reply()
+    seat.await_others()
     text = seat.session.reply.text
     if sought.is_in(text):
         raise Failed(

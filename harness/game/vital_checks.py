@@ -35,15 +35,17 @@ def expect(seat: Seat, name: str, wanted: Wanted, *, present: bool) -> None:
 def expect_change(seat: Seat, name: str, wanted: Wanted, turns: int) -> None:
     vital = _vital(seat, name)
     seat.require_entered()
+    if turns == 0 and seat.on_record:
+        raise CouldNotTell("Nothing can change in 0 turns with no command, so this step checks nothing.")
     before = _recorded(seat, vital, seat.turn)
     seat.wait(turns)
     turn, after = read(seat, vital, present=False)
     if isinstance(before, str) or isinstance(after, str):
         raise CouldNotTell(f'{report.label(vital)} is "{after}", which is not a number.')
-    if not wanted.unrecorded and not isinstance(wanted.exact, int):
+    if isinstance(wanted.exact, str):
         raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{wanted.text}".')
     passed = wanted.accepts(after - before)
-    change, expected = wanted.text, None
+    change, expected = wanted.text if wanted.unrecorded else f"a change of {wanted.text}", None
     if isinstance(wanted.exact, int):
         change, expected = f"{wanted.exact:+}", before + wanted.exact
     check = Check(turn, vital, change, expected, after, passed)
@@ -77,6 +79,8 @@ def expect_unchanged(seat: Seat, name: str, turns: int) -> None:
     if turns == 0:
         raise CouldNotTell("Nothing can change in 0 turns, so this step could never fail.")
     _, first = read(seat, vital, present=False)
+    if not seat.on_record:  # That was the present value, so the turns to watch are those still to come.
+        seat.turn = seat.session.turns.current.number - 1
     seat.judge.count()
     for _ in range(turns):
         seat.wait(1)

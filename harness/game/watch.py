@@ -33,13 +33,14 @@ class Watch:
         self.crash_allowed = False
         self._profile = profile
 
+    def is_error(self, line: LogLine) -> bool:
+        return any(pattern.search(line.text) for pattern in self._profile.log.errors)
+
     def first_error(self, lines: Sequence[LogLine]) -> LogLine | None:
-        log = self._profile.log
-        for line in lines:
-            if any(pattern.search(line.text) for pattern in log.errors):
-                ignored = any(pattern.search(line.text) for pattern in log.ignore)
-                if not ignored and not any(text in line.text for text in self.allowed_errors):
-                    return line
+        for line in filter(self.is_error, lines):
+            ignored = any(pattern.search(line.text) for pattern in self._profile.log.ignore)
+            if not ignored and not any(text in line.text for text in self.allowed_errors):
+                return line
         return None
 
     def place(self, lines: Sequence[LogLine], session: Session) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from harness.profile.building import Invalid
 
-COMPARISON = re.compile(r"\s*(-?\w+)\s*(<=|>=|==|!=|<|>)\s*(-?\w+)\s*")
+COMPARISON = re.compile(r"\s*(-?\w+(?: \w+)*)\s*(<=|>=|==|!=|<|>)\s*(-?\w+(?: \w+)*)\s*")
 
 
 @dataclass(frozen=True)

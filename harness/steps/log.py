@@ -27,4 +27,10 @@ def has_not_logged(context: Context, text: str) -> None:
 )
 def logs_error(context: Context, text: str) -> None:
     """Without this step, a line that matches the profile's `log.errors` fails the scenario."""
-    context.game.expect_log(text)
+    context.game.expect_error(text)
+
+
+@library_step('the server never logs "{text:Text}"', 'the server never logs "acid"')
+def never_logs(context: Context, text: str) -> None:
+    """Covers the whole scenario, before this step and after it."""
+    context.game.expect_never_logged(text)

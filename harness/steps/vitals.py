@@ -33,11 +33,11 @@ def vital_within_turns(context: Context, turns: int, vital: str, value: Wanted) 
 
 
 @library_step(
-    'after "{turns:Count}" turns my {vital:Name} has changed by "{change:Text}"',
+    'after "{turns:Count}" turns my {vital:Name} has changed by {change:Wanted}',
     'after "2" turns my HP has changed by "+4"',
     named=True,
 )
-def vital_changed(context: Context, turns: int, vital: str, change: str) -> None:
+def vital_changed(context: Context, turns: int, vital: str, change: Wanted) -> None:
     """Against the turn of the player's previous turn step."""
     context.player.expect_change(vital, change, turns=turns)
 

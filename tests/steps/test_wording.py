@@ -8,6 +8,14 @@ from tests.steps.running import run
 PASSED, FAILED, UNKNOWN = "passed", "failed", "could not tell"
 FLIGHT = 'I give the character a flight effect of "1" for "9" turns'
 LATE = "the server has already been started. Move it above"
+BOB_HAS_SPOKEN = (
+    *ANN,
+    'I add player and character "Bob"',
+    *PLAY,
+    '"Bob" logs on',
+    '"Bob" enters the game',
+    '"Bob" types "say hi"',
+)
 
 # What it shows: (steps, verdict, part of the message)
 CASES = {
@@ -82,6 +90,37 @@ CASES = {
         (*PLAYING, '"Anne" never sees "Hits"'),
         UNKNOWN,
         '"Anne"',
+    ),
+    "never needs a server": ((*ANN, 'I never see "Hits"'), UNKNOWN, "never connected"),
+    "an onlooker's negative waits for their next frame": (
+        (*BOB_HAS_SPOKEN, 'I do not see "says: hi"'),
+        FAILED,
+        'Saw "says: hi"',
+    ),
+    "an onlooker's never waits too": ((*BOB_HAS_SPOKEN, 'I never see "says: hi"'), FAILED, 'Saw "says: hi"'),
+    "there are no present vitals once the connection has gone": (
+        (*PLAYING, "the server is killed", 'I have a HP of "16"'),
+        FAILED,
+        "was closed",
+    ),
+    "unchanged starts from the present after waiting for text": (
+        (*PLAYING, 'I see "worn off"', 'my HP is unchanged for "2" turns'),
+        FAILED,
+        "after turn 5 is 23, expected 22",
+    ),
+    "a change takes bounds": (
+        (
+            *PLAYING,
+            'after "1" turn my HP has changed by at least "2"',
+            'after "1" turn my HP has changed by at most "1"',
+        ),
+        FAILED,
+        "after turn 2 is 20, expected a change of at most 1",
+    ),
+    "a change needs time or a command": (
+        (*PLAYING, 'after "0" turns my HP has changed by "0"'),
+        UNKNOWN,
+        "checks nothing",
     ),
     "expecting one error excuses no other": (
         (

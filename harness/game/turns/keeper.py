@@ -35,6 +35,7 @@ class TurnKeeper(ABC):
         self.latest: Sample | None = None
         self.entering = False  # set once a reading would be turn 0's
         self.wants_poll = False
+        self.others_acted = False  # in this turn, since this player's last command
         self._pace = pace
         self._vitals = profile.vitals
         self._delay = nanoseconds(profile.vitals.delay_seconds)
@@ -55,6 +56,7 @@ class TurnKeeper(ABC):
 
     def on_command(self, now: int, *, own: bool) -> None:
         self._command_at = now
+        self.others_acted = self.entered and not own
         if own:
             self._unanswered_at = now
 
@@ -122,6 +124,7 @@ class TurnKeeper(ABC):
             turn.vitals = self.latest.vitals
         self._after_close(end)
         self._sample = self._ending = None
+        self.others_acted = False
         self.current = Turn(turn.number + 1)
         self.visit.turns.append(self.current)
         self._on_close(turn)
