@@ -79,6 +79,15 @@ def test_a_broken_behave_ini_is_named(project, text, words):
         assert result.code == code and words in result.out and "Traceback" not in result.out, result
 
 
+def test_a_setting_in_the_wrong_section_is_refused(project):
+    project.write("behave.ini", "[behave]\npaths = features\nprofile = a\n[Behave.Userdata]\nseed = 2\n")
+    project.write("features/a.feature", feature(SEED))
+    result = project.behave()
+    assert result.code == 1, result
+    assert "behave.ini:3: Under [behave], profile would be ignored. Put it under" in result.out
+    assert "behave.ini:5: Under [Behave.Userdata], seed would be ignored." in result.out
+
+
 def test_other_programs_do_not_pay_for_reading_behave_ini(project):
     listing = "import sys; print([name for name in sys.modules if name.startswith(('harness', 'behave'))])"
     assert project.run([sys.executable, "-c", listing, "behave"]).out == "[]\n"

@@ -26,4 +26,4 @@ def listing(problems: Iterable[Problem]) -> str:
 
 
 def refusal(problems: Iterable[Problem]) -> str:
-    return f"{listing(problems)}\n\nNothing ran: mend the feature files first."
+    return f"{listing(problems)}\n\nNothing ran: mend these first."

@@ -99,7 +99,10 @@ class RehearsedGame:
         self.require_started()
         self.check_text(text)
 
-    expect_no_log = expect_log
+    expect_no_log = expect_error = expect_log
+
+    def expect_never_logged(self, text: Any) -> None:
+        self.check_text(text)
 
     def expect_saved(self, field: str, wanted: Wanted, *, character: str | None = None) -> None:
         self.require_started()
@@ -177,7 +180,7 @@ class RehearsedPlayer:
         self._require_turns(turns)
         self.expect_vital(name, wanted)
 
-    def expect_change(self, name: str, change: Value, *, turns: int) -> None:
+    def expect_change(self, name: str, change: Wanted | Value, *, turns: int) -> None:
         wanted = Wanted.of(change)
         self.expect_vital_within(turns, name, wanted)
         if isinstance(wanted.exact, str):
