@@ -171,9 +171,10 @@ def _note_turns(run: Summary, timeline: Timeline, vital: str) -> None:
 
 
 def _see_to_the_end(runs: Sequence[Summary], vital: str, execute: Execute) -> None:
-    """A failure ends a run, so the turns after it take another run that only notes wrong values."""
+    """A failure ends a run, so the turns after it take another run, which goes on regardless."""
     cut_short = {_key(run.job): run for run in runs if run.outcome.verdict != "passed"}
-    for job, timeline in execute([replace(run.job, recording=True) for run in cut_short.values()]):
+    jobs = [replace(run.job, recording=True, past_failures=True) for run in cut_short.values()]
+    for job, timeline in execute(jobs):
         _note_turns(cut_short[_key(job)], timeline, vital)
 
 

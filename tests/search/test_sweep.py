@@ -69,6 +69,7 @@ And after "5" turns I have a current HP of at least "22"
 """
     project.scenarios({"Loose": BALM_START + steps})
     result = project.cli("sweep", "--phases", "2", env=fault("free-timers"))
+    assert [len(sequence.split()) for sequence in sequences(result)] == [7, 7], result
     dependent = result.out.partition("These depend on the phase:\n")[2].partition("\n\n")[0]
     assert dependent.splitlines() == [
         "    line 11: I have this timeline: (HP on turn 1)  <- 18, 16",
