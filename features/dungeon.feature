@@ -16,7 +16,7 @@ Feature: The dungeon
     And I type "down"
     And I wait "2" turns
     Then I see "You hear the hum of a hive."
-    And the server has not logged "off the map"
+    And the server never logs "off the map"
 
   Scenario: The second hive is on level 19
     Given I set the character's depth to "18"

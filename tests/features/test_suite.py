@@ -44,6 +44,7 @@ def assert_green(project, *arguments):
 
 
 @pytest.mark.soak
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("engine", ["postgresql", "mariadb"])
 def test_the_suite_passes_on_another_engine(project, request, engine):
     assert_green(project, f"-Ddatabase={request.getfixturevalue(f'{engine}_url')}", "-Dseed=2")

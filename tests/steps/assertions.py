@@ -101,10 +101,17 @@ LOG = [
         says="acid -5 = 25",
     ),
     Pair(
+        'the server never logs "acid"',
+        ON_TURN_3,
+        false_after=playing_with("acid"),
+        false_then=('I wait "1" turn',),
+        says="acid -5 = 25",
+    ),
+    Pair(
         'the server logs the error "caster"',
         playing_with("dog follow"),
         false_after=PLAYING,
-        says='log does not have "caster"',
+        says='"caster"',
     ),
 ]
 

@@ -122,6 +122,21 @@ CASES = {
         UNKNOWN,
         "checks nothing",
     ),
+    "an ordinary line is not an error": (
+        (*PLAYING, 'the server logs the error "balm +10"'),
+        FAILED,
+        '"balm +10"',
+    ),
+    "an invariant takes names as they are written elsewhere": (
+        (*PLAYING, '"HP >= max HP" holds on every turn', 'I wait "1" turn'),
+        FAILED,
+        "does not hold on turn 1",
+    ),
+    "text after the prompt belongs to that turn": (
+        (*ANN, 'I set the character\'s stunned to "1"', *PLAY, 'I do not see "stunned" on turn "0"'),
+        FAILED,
+        'Saw "stunned" on turn 0',
+    ),
     "expecting one error excuses no other": (
         (
             *ANN,
