@@ -30,6 +30,9 @@ class EchoFilter:
 class Reply:
     command: str | None = None  # None before the first command
     sent_at: int = 0
+    sent_on_turn: int = 0
+    last_turn: int = 0  # by whose end the command has run, if the server queues one a round
+    began_at: int | None = None
     last_text_at: int | None = None
     prompted: bool = False  # a reading, a marker or a go-ahead has followed
     read: bool = False  # a reading has followed
@@ -40,6 +43,14 @@ class Reply:
         extend(self, "text", text)
         if text.strip():
             self.last_text_at = now
+            self.begin(now)
+
+    def begin(self, now: int) -> None:
+        if self.began_at is None:
+            self.began_at = now
+
+    def seems_queued(self, window: int) -> bool:
+        return self.command is not None and (self.began_at is None or self.began_at - self.sent_at > window)
 
 
 def extend(owner: object, attribute: str, more: str) -> None:

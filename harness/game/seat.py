@@ -108,6 +108,13 @@ class Seat:
         if not pace.stepped:
             self.stage.pass_time(pace.jitter // 4)  # Some servers prompt after each part of a reply.
 
+    def await_queue(self) -> None:
+        """A round's prompt is no reply to a command that is still behind others in the server's queue."""
+        reply, keeper, pace = self.session.reply, self.session.turns, self.stage.pace
+        if reply.last_turn > reply.sent_on_turn and reply.seems_queued(pace.reply):
+            turns = reply.last_turn - keeper.current.number + 1
+            self.run_until(lambda: keeper.current.number > reply.last_turn, turns * pace.turn + pace.slack)
+
     def await_others(self) -> None:
         """Word of another player's command may come only when this turn ends."""
         keeper, pace = self.session.turns, self.stage.pace

@@ -31,6 +31,7 @@ class Session:
         self._pace = pace
         self._echo = EchoFilter()
         self._last_sent_at = now
+        self._queue_full_until = -1  # a turn
         self._now = now
         self._held_since: int | None = None  # when a reading with an open end came
         self._just_ended: int | None = None  # when the last turn closed, if no command has followed
@@ -57,7 +58,10 @@ class Session:
         self._last_sent_at = now
         self.aside = Reply(command, now)
         if not aside:
-            self.reply = Reply(command, now)
+            if self.reply.seems_queued(self._pace.reply) and self.turns.entered:
+                self._queue_full_until = self.reply.last_turn
+            turn = self.turns.current.number
+            self.reply = Reply(command, now, turn, max(turn, self._queue_full_until + 1))
             self.turns.current.commands.append(self._secrets.mask(command))
 
     def note_command(self, now: int, *, own: bool) -> None:
@@ -142,6 +146,7 @@ class Session:
 
     def _on_prompt(self, event: Reading | Marker | GoAhead, now: int) -> None:
         self.reply.prompted = self.aside.prompted = True
+        self.reply.begin(now)
         if isinstance(event, Reading):
             self.reply.read = self.aside.read = True
             self.turns.on_reading(event.values, now)

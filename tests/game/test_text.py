@@ -66,3 +66,18 @@ def test_text_just_after_the_marker_is_still_that_turns(in_toy):
     for turn in (0, 1, 2):
         player.expect_text_on_turn(turn, f"(at {10 + turn})")
         player.expect_text_on_turn(turn + 1, f"(at {10 + turn})", seen=False)
+
+
+def test_the_negative_waits_for_a_command_that_is_queued_behind_others(in_toy):
+    player = in_toy()
+    for command in ("bandage", "look", "bandage", "pray"):
+        player.type(command)
+    with pytest.raises(Failed, match="and expected not to"):
+        player.expect_no_text("You are heard.")
+
+
+def test_the_negative_does_not_wait_for_the_queue_after_a_free_command(in_toy):
+    player = in_toy()
+    player.type("pray")
+    player.type("look")
+    player.expect_no_text("You are heard.")

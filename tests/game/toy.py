@@ -85,7 +85,7 @@ class Client:
         self.hp += healed
         if self.queue:
             self.hp += 5
-            self.say(self.queue.pop())
+            self.say(self.queue.pop(0))
         self.report(b"HEALTH", self.hp)
         if options.rounds_send == "tick":
             self.say("\r\n--- tick ---\r\n")
@@ -110,6 +110,8 @@ class Client:
             self.say("Ouch.\r\n")
         elif line == "bandage":
             self.queue.append("You feel better.\r\n")
+        elif line == "pray":
+            self.queue.append("You are heard.\r\n")
         elif line == "ponder":
             at(time.monotonic() + options.round / 4, self.prompt, "An idea!\r\n")
         elif line == "stammer":
