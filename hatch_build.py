@@ -16,7 +16,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-CLOCK = Path(__file__).parent / "harness" / "clock"
+CLOCK = Path(__file__).resolve().parent / "harness" / "clock"
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 OLDEST_GLIBC = (2, 28)
 COMMON_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-O2", "-s"]
@@ -35,7 +35,8 @@ def compile_binary(sources: str, output: Path, flags: list[str]) -> None:
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
         fresh = Path(folder) / output.name
         command = [sys.executable, "-m", "ziglang", "cc", *COMMON_FLAGS, *files, *flags, "-o", str(fresh)]
-        if subprocess.run(command, check=False).returncode != 0:
+        # zig may leave a stray object file in the current folder.
+        if subprocess.run(command, cwd=folder, check=False).returncode != 0:
             raise SystemExit(f"Could not build {output.name}: see the compiler's messages above.")
         fresh.chmod(0o755)
         fresh.replace(output)

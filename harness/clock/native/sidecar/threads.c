@@ -3,11 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "sidecar.h"
 
 #define LONGEST_DOUBT SECOND
+#define FUSE_MAGIC 0x65735546
+#define FUSE_CHANNEL "request_wait_answer"
 
 bool open_thread(struct thread *thread, int pid, int tid) {
     *thread = (struct thread){.tid = tid, .switches = -1};
@@ -34,11 +37,26 @@ static bool may_inspect(int pid) {
     return readlink(path, target, sizeof target) >= 0;
 }
 
+static bool is_on_fuse(const char *path) {
+    struct statfs system;
+    return statfs(path, &system) == 0 && system.f_type == FUSE_MAGIC;
+}
+
+/* A wait for a file of a FUSE file system shows as an ordinary sleep. A rootless container has one as its
+ * root, and a virtual machine for its shared folders. */
+static bool files_are_on_fuse(void) {
+    static int found = -1;
+    if (found < 0) found = is_on_fuse("/") || is_on_fuse(".") || is_on_fuse("/proc/self/exe");
+    return found;
+}
+
 /* A thread shows as sleeping a moment before it checks for work, and can be preempted in that moment.
  * The kernel names a wait channel only once the thread has really left the run queue. */
-static bool may_be_preempted(struct thread *thread, int pid) {
-    char channel[8];
-    bool unnamed = read_proc(thread->tid, "wchan", channel, sizeof channel) > 0 && channel[0] == '0';
+static bool may_have_work(struct thread *thread, int pid) {
+    char channel[sizeof FUSE_CHANNEL];
+    if (read_proc(thread->tid, "wchan", channel, sizeof channel) <= 0) return false;
+    if (strcmp(channel, FUSE_CHANNEL) == 0) return true;
+    bool unnamed = channel[0] == '0';
     if (!unnamed || !may_inspect(pid)) return false;
     /* Some kernels never name one. */
     if (!thread->doubted_since) thread->doubted_since = real_now();
@@ -78,8 +96,8 @@ enum thread_state look_at_thread(struct thread *thread, int pid, int *threads_in
     rest = field(rest, "\nvoluntary_ctxt_switches:\t");
     long preempted = atol(field(rest, "\nnonvoluntary_ctxt_switches:\t")), switches = atol(rest) + preempted;
     if (switches == thread->switches) return THREAD_ASLEEP;
-    if (letter == 'S' && preempted != thread->proven_preempted && may_be_preempted(thread, pid))
-        return THREAD_RUNNING;
+    bool doubtful = preempted != thread->proven_preempted || files_are_on_fuse();
+    if (letter == 'S' && doubtful && may_have_work(thread, pid)) return THREAD_RUNNING;
     thread->proven_preempted = preempted;
     thread->doubted_since = 0;
     thread->switches = switches;
