@@ -1,16 +1,13 @@
 """What a census costs, against one scenario for each effect under plain behave."""
 
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
+from statistics import median
 
+from bench.measuring import Target, scratch_project, show, timed
 from harness.profile import load_profile
 
-_BIN = Path(sys.executable).parent
-_SCENARIO = """
-  Scenario: {effect}
+REPEATS = 3
+SCENARIO = """\
     Given I use the "minimal" database
     And I add player and character "Ann"
     And I set the character's current HP to "15"
@@ -22,25 +19,25 @@ _SCENARIO = """
 """
 
 
-def census_and_scenario_seconds() -> tuple[float, float]:
-    with tempfile.TemporaryDirectory() as folder:
-        project = Path(folder)
-        _seconds(project, "mud-harness", "init", ".")
-        census = _seconds(project, "mud-harness", "census")
-        scenarios = (_SCENARIO.format(effect=effect) for effect in load_profile("reference").effects)
-        (project / "features" / "each.feature").write_text("Feature: Each effect\n" + "".join(scenarios))
-        # The effects that log an error fail their scenarios.
-        return census, _seconds(project, "behave", "features/each.feature", status=1)
+def measure():
+    with scratch_project() as project:
+        effects = load_profile("reference").effects
+        project.scenarios({effect: SCENARIO.format(effect=effect) for effect in effects})
+        pairs = [(census_seconds(project), scenario_seconds(project)) for _ in range(REPEATS)]
+    census, scenarios = map(median, zip(*pairs, strict=True))
+    show(f"a census of {len(effects)} effects", f"{census:.1f} s")
+    show("one scenario for each", f"{scenarios:.1f} s")
+    yield Target("census / scenarios", median(first / second for first, second in pairs), at_most=1.25)
 
 
-def _seconds(project: Path, program: str, *arguments: str, status: int = 0) -> float:
+def census_seconds(project):
     started = time.perf_counter()
-    done = subprocess.run([_BIN / program, *arguments], cwd=project, capture_output=True, text=True)
-    if done.returncode != status:
-        raise SystemExit(f"{program} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    result = project.cli("census")
+    if result.code:
+        raise SystemExit(repr(result))
     return time.perf_counter() - started
 
 
-if __name__ == "__main__":
-    census, scenarios = census_and_scenario_seconds()
-    print(f"census {census:.1f} s, one scenario an effect {scenarios:.1f} s, ratio {census / scenarios:.2f}")
+def scenario_seconds(project):
+    # The effects that log an error fail their scenarios.
+    return timed(project, "behave", must_pass=False).seconds
