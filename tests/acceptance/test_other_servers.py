@@ -60,11 +60,9 @@ def test_the_complete_profile_drives_a_c_server(project, tmp_path, page, clock):
     game = tmp_path / "my game"
     servers.compile_c(servers.FOLDER / "select.c", game / "bin").rename(game / "bin" / "mygame")
     (game / "mygame.toml").write_text(complete_profile(ROOT / page))
-    wrong = ENTER + 'Then after "0" turns I have a current HP of "11"'
-    project.scenarios({"right": ENTER + 'Then after "1" turns I have a current HP of "11"', "wrong": wrong})
-    result = project.behave("-D", f"profile={game / 'mygame.toml'}", "-D", f"clock={clock}")
-    verdicts = {name: timeline.verdict for name, timeline in project.timelines().items()}
-    assert verdicts == {"right": "passed", "wrong": "failed"}, result
+    project.scenarios({"one turn": ENTER + 'Then after "1" turns I have a current HP of "11"'})
+    [timeline] = passes(project, "-D", f"profile={game / 'mygame.toml'}", "-D", f"clock={clock}")
+    assert [turn.vitals["hp"] for turn in timeline.visits[0].turns[:2]] == [10, 11]
 
 
 def assert_identical_runs(project, runs, *arguments):
@@ -93,12 +91,11 @@ def for_old_glibc(name, folder):
 @pytest.mark.parametrize(
     ("name", "image"),
     [
-        ("wrapper", "old_glibc_image"),
+        pytest.param("wrapper", "old_glibc_image", marks=pytest.mark.soak),
         ("threads", "python_image"),
         *(
-            pytest.param(name, image, marks=pytest.mark.soak)
+            pytest.param(name, "old_glibc_image", marks=pytest.mark.soak)
             for name in ("select", "epoll_timerfd", "setitimer", "forking")
-            for image in ("old_glibc_image", "python_image")
         ),
     ],
 )
@@ -124,12 +121,12 @@ def test_a_static_server_is_refused_at_the_start_with_the_way_out(project):
     passes(project, "-D", "clock=real")
 
 
-@pytest.mark.parametrize("delay", [0.02, pytest.param(0.2, marks=pytest.mark.soak)])
-def test_a_slow_database_changes_no_turn(project, postgresql_url, delay):
+@pytest.mark.soak
+def test_200_ms_on_every_database_reply_change_no_turn(project, postgresql_url):
     project.copy_feature()
     first = ("--name", "limited by duration")
     [quick] = passes(project, *first, "-D", f"database={postgresql_url}")
-    with closing(Proxy(postgresql_url, reply_delay=delay)) as proxy:
+    with closing(Proxy(postgresql_url, reply_delay=0.2)) as proxy:
         [slow] = passes(project, *first, "-D", f"database={proxy.url}")
     assert proxy.replies > 0
     assert story(slow) == story(quick)

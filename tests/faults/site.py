@@ -2,9 +2,12 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import time
 from pathlib import Path
+
+import pytest
 
 from tests.projects import Project
 from tests.runtime.helpers import docker
@@ -14,6 +17,18 @@ ENTER = 'Given the server is started\nWhen I log on as "Ann"\nAnd I enter the ga
 # True on either clock, however busy the machine is.
 CLEAN = ENTER + 'Then I see "HP: 10/30"\n'
 PASSED = ("passed", "")
+FAILED, UNTOLD = "failed", "could not tell"
+real_clock_in_soak = pytest.mark.parametrize(
+    "clock", ["stepped", pytest.param("real", marks=pytest.mark.soak)]
+)
+
+
+def at_start(fault):
+    return f'Given I set the server setting "at_start" to "{fault}"\n{CLEAN}'
+
+
+def on_command(fault):
+    return f'{ENTER}And I type "{fault}"\nThen I see "You typed"'
 
 
 class Site(Project):
@@ -56,7 +71,7 @@ class Site(Project):
         return result
 
     def assert_outcomes(self, expected, result):
-        assert "Traceback (most" not in result.out.replace("  Traceback (most", ""), result  # A server's may.
+        assert not re.search(r'File ".*/(harness|behave)/', result.out), result  # a traceback's frame
         assert "HOOK-ERROR" not in result.out, result
         timelines = self.timelines()
         wrong = [

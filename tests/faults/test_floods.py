@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from tests.faults.site import CLEAN, PASSED
-from tests.faults.test_server_faults import UNTOLD, at_start, on_command
+from tests.faults.site import CLEAN, PASSED, UNTOLD, at_start, on_command
 from tests.projects import BIN
 
 # In a process of its own, so that the peak is not that of pytest or of an earlier child.
@@ -26,7 +25,7 @@ FLOODS = {
     "short log lines": (on_command("flood log lines"), "of log"),
     "log before ready": (at_start("flood log steadily"), "lines of log"),
 }
-ORDINARY = {"stepped": ("no line end", "lines", "bomb", "log", "log before ready"), "real": ("lines", "log")}
+ORDINARY = {"stepped": ("no line end", "bomb", "log", "log before ready"), "real": ("lines",)}
 
 
 @pytest.mark.parametrize(
@@ -44,6 +43,5 @@ def test_a_flood_is_refused_in_under_300_mb(site, clock, flood):
     result = site.run([sys.executable, "-c", MEASURED, BIN / "behave", "-D", f"clock={clock}"])
     site.assert_outcomes({"flood": (UNTOLD, words), "next": PASSED}, result)
     assert result.code == 1
-    print("MEASURED", clock, flood, site.timelines()["flood"].real_seconds, result.out.split()[-1])
     assert int(result.out.split()[-1]) < 300_000_000
     assert "The whole gigabyte is written" not in result.out

@@ -131,3 +131,30 @@ def test_an_interrupted_run_command_leaves_no_worker_or_server(site, request, wa
     finally:
         victim.interrupt(process, way)
     assert site.lasting_leftovers() == []
+
+
+INTERRUPTING = {
+    "while steps load": "import signal\nsignal.raise_signal(signal.SIGINT)",
+    "in a finalizer": """
+        import signal
+        from behave import step
+
+        class Finalized:
+            def __del__(self):
+                signal.raise_signal(signal.SIGINT)
+
+        @step("something is finalized")
+        def finalize(context):
+            Finalized()
+        """,
+}
+
+
+@pytest.mark.parametrize("moment", INTERRUPTING)
+def test_ctrl_c_is_neither_lost_nor_shown_as_a_traceback(site, moment):
+    site.write("steps/endless.py", ENDLESS)
+    site.write("steps/interrupting.py", INTERRUPTING[moment])
+    site.scenarios({"endless": "Given something is finalized\nAnd nothing more happens"})
+    result = site.behave(timeout=120)
+    assert result.code != 0 and "Traceback" not in result.out, result
+    assert "Interrupted." in result.out or "ABORTED" in result.out, result

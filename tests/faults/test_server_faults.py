@@ -2,19 +2,10 @@
 
 import pytest
 
-from tests.faults.site import CLEAN, ENTER, PASSED
+from tests.faults.site import CLEAN, ENTER, FAILED, PASSED, UNTOLD, at_start, on_command, real_clock_in_soak
 
-FAILED, UNTOLD = "failed", "could not tell"
 IMPATIENT = "[server]\nwatchdog_seconds = 1.5\n"
 LAST_LINE = "Its last lines:\n  no such table: Player"
-
-
-def at_start(fault):
-    return f'Given I set the server setting "at_start" to "{fault}"\n{CLEAN}'
-
-
-def on_command(fault):
-    return f'{ENTER}And I type "{fault}"\nThen I see "You typed"'
 
 
 def in_a_round(fault):
@@ -47,6 +38,7 @@ def test_a_crash_or_a_closed_socket(site, clock):
 
 
 @pytest.mark.container
+@real_clock_in_soak
 def test_a_crash_in_a_container(site, python_image, clock):
     site.uses_docker = True
     site.profile(f'[container]\nimage = "{python_image}"')
@@ -59,6 +51,7 @@ def test_a_dead_server_is_not_waited_for(site, clock):
     site.check({"dead": CRASHES["dead"]}, "-D", f"clock={clock}", timeout=120)
 
 
+@real_clock_in_soak
 def test_a_server_that_never_gets_ready(site, clock):
     site.profile("[server]\nstart_seconds = 1.5")
     spinning = "The server spins" if clock == "stepped" else "no line matched server.ready"
@@ -83,7 +76,7 @@ def test_a_hang_on_the_stepped_clock(site):
 
 
 def test_a_hang_on_the_real_clock(site):
-    site.profile("[turn]\nwait_turns = 1")
+    site.profile()
     cases = {
         fault: (on_command(fault), FAILED, 'Did not see "You typed"')
         for fault in ("stop", "spin", "deadlock")

@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tests.faults.proxy import Proxy
-from tests.faults.site import CLEAN, ENTER
-from tests.faults.test_server_faults import UNTOLD
+from tests.faults.site import CLEAN, ENTER, UNTOLD, real_clock_in_soak
 from tests.projects import BALM_START
 from tests.runtime.helpers import docker
 
@@ -54,6 +53,7 @@ def does(deed):
     return f'Given the test does "{deed}"\n'
 
 
+@real_clock_in_soak
 def test_a_database_that_goes_away(site, postgresql_url, clock):
     site.profile("[database]\nconnect_seconds = 0.5", extends="reference")
     cases = {
@@ -86,6 +86,7 @@ def test_docker_is_missing(site, tmp_path):
 
 
 @pytest.mark.container
+@real_clock_in_soak
 def test_a_killed_container(site, python_image, clock):
     site.uses_docker = True
     site.profile(f'[container]\nimage = "{python_image}"\n[turn]\nreal_seconds = 60')

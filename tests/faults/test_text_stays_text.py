@@ -29,7 +29,7 @@ fields = { motto = "motto" }
 """
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgresql", "mariadb"])
+@pytest.mark.parametrize("engine", ["sqlite", "postgresql", pytest.param("mariadb", marks=pytest.mark.soak)])
 def test_in_sql_and_over_telnet(site, request, engine):
     site.profile(PROFILE)
     site.write("fixtures/heroes.sql", "CREATE TABLE hero (id INTEGER PRIMARY KEY, name TEXT, motto TEXT);")
