@@ -251,7 +251,7 @@ class Game:
     def finish(self) -> None:
         """Make the checks that last to the scenario's end."""
         if self._stage:
-            self._catch_up("finish")
+            self._catch_up("finish").notice_death()
         for player in self._players.values():
             player._finish()
         for text in self._never_logged:

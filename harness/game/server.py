@@ -205,6 +205,12 @@ class Server:
             time.sleep(0.005)
         return None
 
+    def has_died(self) -> bool:
+        """Waits for news that `death` may not have yet: stepped time outruns the report of an exit."""
+        if self.up:
+            self.runtime.running()  # Its answer comes after any such report.
+        return self.death() is not None
+
     def check_alive(self) -> None:
         if how := self.death():
             raise self.obituary(how)

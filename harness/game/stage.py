@@ -93,6 +93,11 @@ class Stage:
 
         self.run_until(answered, last.sent_at + self.pace.reply - self.now)
 
+    def notice_death(self) -> None:
+        """One process of several can end without closing any connection."""
+        if self.server.has_died():
+            self._look()
+
     def pass_time(self, span: int) -> None:
         self.run_until(lambda: False, span)
 
@@ -100,7 +105,8 @@ class Stage:
         limit = self.now + patience
         while not done():
             if self.now >= limit:
-                return False
+                self.notice_death()
+                return bool(done())
             self._step(min([limit, *(due for session in self.sessions if (due := session.due) is not None)]))
         return True
 
