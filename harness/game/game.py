@@ -8,6 +8,7 @@ from typing import Self
 
 from harness.errors import CouldNotTell, Failed
 from harness.game import rows
+from harness.game.head_start import HeadStart
 from harness.game.judge import Judge
 from harness.game.pace import nanoseconds
 from harness.game.player import Player, Text
@@ -58,7 +59,7 @@ class Game:
         self._players: dict[str, Player] = {}
         self._never_logged: list[Text] = []
         self._stage: Stage | None = None
-        self._loan: Loan | None = None  # a place on a server that scenarios share
+        self._loan: Loan | HeadStart | None = None  # a server that the run provides
 
     def __enter__(self) -> Self:
         return self
@@ -114,11 +115,11 @@ class Game:
             if self._loan and not self._loan.fits(self._setup):
                 self._loan = None
             server = self._loan.borrow() if self._loan else Server(self._setup)
+            self._setup.secrets = server.setup.secrets
             self._stage = Stage(server, self.timeline, self._watch)
         elif self._stage.server.up:
             raise CouldNotTell("The server has already been started.")
-        if not self._stage.server.up:
-            self._stage.server.boot()
+        self._stage.server.boot()
         self._stage.settle()
         self._stage.pass_time(nanoseconds(self._setup.settings.phase))
 

@@ -92,13 +92,16 @@ class Server:
         )
 
     def boot(self) -> None:
+        """Launch the server unless it is up, and wait until it is ready."""
+        if self.up and self._ready:
+            return
         limit = self.setup.profile.server.start_seconds
-        self.setup.working_on = "start"
-        self._ready = False
-        self._last_lines.clear()
-        self.up = True
         try:
-            self._launch(watchdog_seconds=limit)
+            if not self.up:
+                self.launch()
+            if isinstance(self.clock, SteppedClock):
+                self.clock.watchdog_seconds = limit
+                self.clock.connect(*self.runtime.address(_CLOCK_PORT))
             if not self._run_until(self._is_ready, limit):
                 self.setup.working_on = "ready"
                 raise CouldNotTell(
@@ -113,7 +116,12 @@ class Server:
             raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
         self._ready = True
 
-    def _launch(self, watchdog_seconds: float) -> None:
+    def launch(self) -> None:
+        """Start its processes, and wait for nothing."""
+        self.setup.working_on = "start"
+        self._ready = False
+        self._last_lines.clear()
+        self.up = True
         self.values |= self.runtime.values  # A restart may have moved a port.
         if not isinstance(self.clock, SteppedClock):
             self.runtime.start(self.values, env={}, sidecar=[])
@@ -125,9 +133,7 @@ class Server:
             game_port=int(self.values["port"]),
             awaited_ports=_database_ports(self.values),
         )
-        self.clock.watchdog_seconds = watchdog_seconds
         self.runtime.start(self.values, env=launch.env, sidecar=launch.sidecar)
-        self.clock.connect(*self.runtime.address(_CLOCK_PORT))
 
     def _is_ready(self) -> bool:
         self._collect_log()

@@ -1,6 +1,7 @@
 """All that is decided before a server starts."""
 
 import os
+from collections.abc import Hashable
 from functools import cache
 from pathlib import Path
 
@@ -61,6 +62,14 @@ class Setup:
             if length != str(self.profile.server.settings[turn.setting]):
                 seconds = float(length) / turn.setting_scale
         return Pace.of(turn, seconds, stepped=self.stepped)
+
+    def world(self) -> Hashable:
+        """All that the server starts from, but its characters."""
+        plan = self.plan
+        return self.settings, repr((plan.fixtures, plan.rows)), tuple(sorted(self.changed_settings.items()))
+
+    def starts_like(self, other: "Setup") -> bool:
+        return self.world() == other.world() and self.plan.characters == other.plan.characters
 
     def character_name(self, name: str) -> str:
         return fill(self.profile.seeding.character_name, {"name": name})

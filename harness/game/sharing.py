@@ -2,7 +2,6 @@
 
 import copy
 import string
-from collections.abc import Hashable
 from dataclasses import replace
 
 from harness.errors import NotPassed
@@ -68,8 +67,7 @@ class Loan:
 
     def fits(self, setup: Setup) -> bool:
         """Whether the scenario seeded, this time, just what was reserved for it."""
-        same_world = world_of(setup) == world_of(self._setup)
-        return same_world and setup.plan.characters == self._setup.plan.characters
+        return setup.starts_like(self._setup)
 
     def borrow(self) -> Server:
         return self._shared.server()
@@ -78,11 +76,6 @@ class Loan:
         self._shared.loans_left -= 1
         if self._shared.loans_left == 0 or timeline.verdict == "could not tell":
             self._shared.close()
-
-
-def world_of(setup: Setup) -> Hashable:
-    """Scenarios can share a server if they differ in nothing but their characters."""
-    return setup.settings, repr(setup.plan.fixtures), tuple(sorted(setup.changed_settings.items()))
 
 
 def _unused(name: str, taken: set[str]) -> str:

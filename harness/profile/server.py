@@ -43,6 +43,7 @@ class Server:
     start_seconds: float = 60  # of real time
     stop_seconds: float = 10
     watchdog_seconds: float = 10  # of real time, for the server to fall idle
+    start_ahead: bool = False
     shared: bool = False
 
     def __post_init__(self) -> None:

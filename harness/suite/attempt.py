@@ -10,6 +10,7 @@ from typing import Any
 
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.game import Game
+from harness.game.head_start import HeadStart
 from harness.game.settings import Settings
 from harness.game.sharing import Loan
 from harness.report.runs import RunFolder
@@ -53,7 +54,9 @@ class Attempt:
         self.timeline = Timeline()
         self.unstored = False  # the run's folder had no room for it
 
-    def begin(self, context: Any, *, loan: Loan | None, recording: bool, past_failures: bool) -> None:
+    def begin(
+        self, context: Any, *, loan: Loan | HeadStart | None, recording: bool, past_failures: bool
+    ) -> None:
         self._past_failures = past_failures
         try:
             game = self._game = context.game = new_game(self._settings, self._project)

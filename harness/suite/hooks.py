@@ -23,7 +23,10 @@ def before_all(context: Any) -> None:
     runner.step_registry = run.steps = Steps(runner.step_registry, run.perform)
     if run.folder:
         scenarios = (scenario for feature in runner.features for scenario in feature.walk_scenarios())
-        run.share_servers(scenario for scenario in scenarios if scenario.should_run(context.config))
+        chosen = [scenario for scenario in scenarios if scenario.should_run(context.config)]
+        run.share_servers(chosen)
+        if not _has_own_hooks_between_scenarios(runner):
+            run.start_ahead(chosen)
 
 
 def before_scenario(context: Any, scenario: Any) -> None:
@@ -46,6 +49,15 @@ def after_all(context: Any) -> None:
 
 def run_of(runner: Any) -> Run | None:
     return getattr(runner, "harness_run", None)
+
+
+def _has_own_hooks_between_scenarios(runner: Any) -> bool:
+    return any(
+        name.startswith(("before_", "after_"))
+        and not name.endswith("_all")
+        and hook not in (before_scenario, after_scenario)
+        for name, hook in runner.hooks.items()
+    )
 
 
 def _required_run(context: Any) -> Run:

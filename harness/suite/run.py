@@ -1,6 +1,6 @@
 """One process's run of scenarios: its settings, its shared servers, and where its timelines go."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ from harness import runtime, seeding
 from harness.errors import CouldNotTell
 from harness.report.runs import RunFolder
 from harness.suite.attempt import Attempt
+from harness.suite.head_starts import HeadStarts
 from harness.suite.matching import Steps
 from harness.suite.sharing import SharedServers
 from harness.timeline import Timeline
@@ -26,6 +27,7 @@ class Run:
         self.past_failures = False
         self.last: Timeline | None = None
         self._shared = SharedServers()
+        self._ahead: HeadStarts | None = None
         self._attempt: Attempt | None = None
         self._unstored: list[Timeline] = []
 
@@ -33,11 +35,15 @@ class Run:
         """Reserve characters for one run of each, if the profile lets scenarios share a server."""
         self._shared.reserve(scenarios, self.settings, self.project, self.steps)
 
+    def start_ahead(self, scenarios: Sequence[Any]) -> None:
+        """These will run in this order, with none of the project's hooks between them."""
+        self._ahead = HeadStarts(scenarios, self.settings, self.project, self.steps)
+
     def begin(self, context: Any, scenario: Any) -> None:
         self._attempt = Attempt(scenario, self.settings, self.project, self.steps, self.folder)
         self._attempt.begin(
             context,
-            loan=self._shared.take(scenario),
+            loan=self._shared.take(scenario) or (self._ahead.take(scenario) if self._ahead else None),
             recording=self.recording,
             past_failures=self.past_failures,
         )
@@ -63,6 +69,8 @@ class Run:
             self.end()
         finally:
             self._shared.close()
+            if self._ahead:
+                self._ahead.close()
             seeding.close_all()
             runtime.close_all()
         if self.folder:

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 from harness.errors import NotPassed
 from harness.game import Game
-from harness.game.sharing import Loan, SharedServer, world_of
+from harness.game.sharing import Loan, SharedServer
 from harness.suite.attempt import new_game
 from harness.suite.matching import Steps
+from harness.suite.rehearsal import rehearse
 
 OWN_SERVER = "own-server"
 
@@ -31,8 +31,8 @@ class SharedServers:
             setup = game._setup
             if not setup.profile.server.shared or setup.settings.runtime == "attach":
                 return
-            if OWN_SERVER not in scenario.effective_tags and _rehearse(scenario, game, steps):
-                world = world_of(setup)
+            if _can_share(scenario, game, steps):
+                world = setup.world()
                 if world not in by_world:
                     by_world[world] = SharedServer(setup)
                     self._servers.append(by_world[world])
@@ -47,16 +47,9 @@ class SharedServers:
             self._servers.pop().close()
 
 
-def _rehearse(scenario: Any, game: Game, steps: Steps) -> bool:
-    """Only the library's steps are rehearsed: a project's own may do things that must not happen twice."""
-    for step in scenario.all_steps:
-        meaning = steps.meaning(step)
-        if meaning.problem or (meaning.entry and meaning.entry.own_server):
-            return False
-        if meaning.entry and meaning.entry.seeds:
-            try:
-                meaning.match.func(SimpleNamespace(game=game, table=step.table), **meaning.values)
-            except NotPassed:
-                return False
+def _can_share(scenario: Any, game: Game, steps: Steps) -> bool:
+    entries = (steps.meaning(step).entry for step in scenario.all_steps)
+    if OWN_SERVER in scenario.effective_tags or any(entry and entry.own_server for entry in entries):
+        return False
     # Raw rows can refer to characters and to each other, in ways that renaming would break.
-    return not game._setup.plan.rows
+    return rehearse(scenario, game, steps) and not game._setup.plan.rows
