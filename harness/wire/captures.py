@@ -48,8 +48,13 @@ def write_capture(path: Path, packets: Iterable[Packet]) -> None:
 def replay(packets: Iterable[Packet], profile: Profile) -> Iterator[tuple[float, Event]]:
     """What a connection makes of the server's side, each event with the time of its last packet."""
     session = Session(profile)
+    quiet = min(profile.turn.reply_seconds, profile.turn.seconds / 4)
     seconds = 0.0
     for packet in packets:
+        if session.holding and packet.seconds - seconds >= quiet:
+            session.flush()
+            yield from ((seconds, event) for event in session.take())
+            session.new_turn()
         if packet.from_server:
             seconds = packet.seconds
             session.receive(packet.data)

@@ -9,7 +9,7 @@ from harness.cli import replay as command
 from harness.errors import CouldNotTell
 from harness.profile import load_profile
 from harness.profile.wire import Vitals
-from harness.wire import Marker, Packet, read_capture, replay
+from harness.wire import Marker, Packet, Reading, read_capture, replay
 from tests.wire.support import OWN_CAPTURES, bytewise, cut, regex, story, vital
 
 REAL_CAPTURES = Path(__file__).parents[3] / "shared" / "captures"
@@ -61,6 +61,18 @@ def test_a_capture_gives_its_readings_however_it_is_cut(folder, capture, vitals,
     data = b"".join(packet.data for packet in packets if packet.from_server)
     for pieces in ([data], bytewise(data), *(cut(data, seed) for seed in range(5))):
         assert replayed([Packet(0, True, piece) for piece in pieces], profile) == told
+
+
+def test_lone_msdp_updates_are_readings_at_their_own_times():
+    vitals = Vitals(msdp={"hp": "HEALTH", "max_hp": "HEALTH_MAX"})
+    profile = dataclasses.replace(load_profile("tbamud"), vitals=vitals)
+    updates = {0: b"HEALTH\x029\x01HEALTH_MAX\x0230", 5: b"HEALTH\x0212", 10: b"HEALTH_MAX\x0240"}
+    packets = [Packet(at, True, b"\xff\xfa\x45\x01%s\xff\xf0" % update) for at, update in updates.items()]
+    assert [(at, event.values) for at, event in replay(packets, profile) if isinstance(event, Reading)] == [
+        (0, {"hp": 9, "max_hp": 30}),
+        (5, {"hp": 12, "max_hp": 30}),
+        (10, {"hp": 12, "max_hp": 40}),
+    ]
 
 
 def test_json_is_all_that_is_printed(capsys):
