@@ -109,6 +109,8 @@ class ManagedRuntime(ABC):
             for name, process in self._processes.items():
                 command = [fill(word, values) for word in process.command]
                 merged = _with_preload(self._environment(values, process), env)
+                if len(self._processes) > 1:  # The stepped clock gives each name its own random stream.
+                    merged["MUD_HARNESS_PROCESS"] = name
                 output = self._output(logs, name)
                 # The clock's library sets line buffering itself.
                 jobs.append(Job(name, "server", command, merged, directory, output, unbuffer=not sidecar))

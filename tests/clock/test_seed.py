@@ -55,15 +55,15 @@ def test_game_time_goes_on_across_a_restart(rig, draw):
 
 def test_python_and_the_programs_that_it_runs_are_repeatable(new_rig):
     server = """
-        import random, subprocess, uuid
-        print(random.random(), uuid.uuid4(), hash("text"))
+        import random, subprocess, time, uuid
+        print(random.random(), uuid.uuid4(), hash("text"), time.monotonic())
         for _ in range(2):
             subprocess.run([sys.executable, "-Sc", "import os; print(os.urandom(8).hex())"])
         listener.accept()
     """
     first, again, other = (new_rig(seed=seed).boot(python(server)).output().split()[2:] for seed in (1, 1, 2))
     assert first == again
-    assert len({*first, *other}) == 10
+    assert len({*first, *other}) == 12
 
 
 def test_each_seed_has_its_own_date(tmp_path):

@@ -15,6 +15,7 @@ typedef int64_t nanos;
 #define NEVER INT64_MAX
 
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
+#define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
 #define TIMER_PIPE_FORMAT "%s.timer%d"
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
 #define WAKE_SIGNAL 57

@@ -3,7 +3,6 @@
 
 #include "library.h"
 
-#define MONOTONIC_START (1024 * SECOND)
 #define FURTHEST (4000000000LL * SECOND) /* leaves room to add two times */
 
 /* A thread that spins until the clock moves would spin for ever. After very many reads at one instant its
@@ -43,8 +42,11 @@ bool is_game_clock(clockid_t clock) {
            clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME || clock == CLOCK_BOOTTIME_ALARM;
 }
 
+/* Java seeds its generators from the monotonic clock, so that must differ by seed too. It starts on a whole
+ * second, and for hours stays below the next power of two, so that doubles round alike for every seed. */
 static nanos start_of(clockid_t clock) {
-    return is_calendar(clock) ? state->settings.start_date : MONOTONIC_START;
+    nanos date = state->settings.start_date;
+    return is_calendar(clock) ? date : (65536 + date / SECOND % 32768) * SECOND;
 }
 
 static nanos read_clock(clockid_t clock) { return start_of(clock) + read_game_time(); }

@@ -1,5 +1,6 @@
 /* Enters each of the server's processes in the table, with a random stream that follows from its descent. */
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "library.h"
@@ -24,9 +25,17 @@ static struct process *claim_process(int pid, uint64_t random_key) {
     return NULL;
 }
 
+/* Processes that are started side by side have no parent here, and are told apart by their names. */
+static uint64_t first_key(void) {
+    uint64_t key = state->settings.random_key;
+    for (const char *name = getenv(PROCESS_VARIABLE); name && *name; name++)
+        key = derive_key(key, (unsigned char)*name);
+    return key;
+}
+
 static uint64_t next_key_from(int pid) {
     struct process *parent = pid > 0 ? find_process(pid) : NULL;
-    return parent ? derive_key(parent->random_key, ++parent->children) : state->settings.random_key;
+    return parent ? derive_key(parent->random_key, ++parent->children) : first_key();
 }
 
 /* Waits and POSIX timers end at exec; an alarm lives on. */
