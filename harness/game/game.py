@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Self
 
 from harness.errors import CouldNotTell, Failed
-from harness.game import rows
+from harness.game import log_checks, rows
 from harness.game.head_start import HeadStart
 from harness.game.judge import Judge
 from harness.game.pace import nanoseconds
@@ -160,25 +160,12 @@ class Game:
 
     def expect_log(self, text: Text) -> None:
         """Wait for a line of the server's output or log files that holds it."""
-        stage, sought = self._stage_for("read the log"), self._sought(text)
         self._judge.count()
-        patience = stage.pace.patience if stage.server.up else 0
-        searched = 0
-
-        def has_come() -> bool:
-            nonlocal searched
-            start, searched = searched, len(self.timeline.log)
-            return self._logged(sought, start) is not None
-
-        if not stage.run_until(has_come, patience):
-            raise Failed(f"The server's log does not have {sought}.{stage.server.last_lines()}")
+        log_checks.expect_logged(self._stage_for("read the log"), self._sought(text))
 
     def expect_no_log(self, text: Text) -> None:
-        sought = self._sought(text)
         self._judge.count()
-        self._catch_up("read the log")
-        if line := self._logged(sought):
-            raise Failed(f"The server's log has {sought}, and was expected not to:\n\n  {line}")
+        log_checks.expect_not_logged(self._stage_for("read the log"), self._sought(text))
 
     def expect_never_logged(self, text: Text) -> None:
         """Check the log now, and again when the game finishes."""
@@ -189,10 +176,8 @@ class Game:
 
     def expect_error(self, text: str) -> None:
         """As `expect_log`, for a line that the profile calls an error. See `allow_error`."""
-        self.expect_log(text)
-        sought = self._sought(text)
-        if not any(sought.is_in(line.text) and self._watch.is_error(line) for line in self.timeline.log):
-            raise Failed(f"The server logged {sought}, but not in a line that matches log.errors.")
+        self._judge.count()
+        log_checks.expect_error(self._stage_for("read the log"), self._sought(text))
 
     def allow_error(self, text: str) -> None:
         """From now on, a logged error that holds this text does not fail the scenario."""
@@ -203,12 +188,8 @@ class Game:
         self._watch.crash_allowed = True
 
     def expect_crash(self) -> None:
-        stage = self._stage_for("watch for a crash")
-        self.allow_crash()
         self._judge.count()
-        if not stage.run_until(lambda: stage.crash, stage.pace.patience):
-            raise Failed(f"The server did not crash.{stage.server.last_lines()}")
-        stage.crash, self._watch.crash_allowed = None, False
+        log_checks.expect_crash(self._stage_for("watch for a crash"))
 
     def add_invariant(self, *, vitals: str | None = None, no_rows: str | None = None) -> None:
         """On every turn from now on, check a comparison ("hp <= max_hp") or that a query finds nothing."""
@@ -328,9 +309,6 @@ class Game:
         rename = self._with_known_names
         what = rename(text) if isinstance(text, str) else re.compile(rename(text.pattern), text.flags)
         return Sought(what, self._setup.secrets.mask)
-
-    def _logged(self, sought: Sought, start: int = 0) -> str | None:
-        return next((line.text for line in self.timeline.log[start:] if sought.is_in(line.text)), None)
 
     def _known_as(self, name: str) -> str:
         """On a shared server a character may go by another name, as its own is taken."""
