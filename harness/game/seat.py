@@ -44,10 +44,16 @@ class Seat:
         self.require_entered()
         self.turn += turns
         self.ended_turn(self.turn)
-        # After "0" turns means the present if a command has just been answered.
-        latest, current = self.session.turns.latest, self.session.turns.current
-        answered = current.number == self.turn + 1 and current.commands and self.session.reply.read
-        self.on_record = turns > 0 or not (answered and latest)
+        self.on_record = turns > 0 or not self._has_been_answered_since(self.turn)
+
+    def _has_been_answered_since(self, turn: int) -> bool:
+        """Then that turn's reading is stale, and after "0" turns means the present."""
+        keeper, reply = self.session.turns, self.session.reply
+        if keeper.current.number != turn + 1 or not keeper.current.commands:
+            return False
+        self.stage.await_answer(self.session)
+        answered = reply.read or reply.last_text_at is not None
+        return answered and keeper.current.number == turn + 1
 
     def ended_turn(self, number: int) -> Turn:
         """That turn, once it has ended. Game time moves only if it has not."""
@@ -108,12 +114,22 @@ class Seat:
         if not pace.stepped:
             self.stage.pass_time(pace.jitter // 4)  # Some servers prompt after each part of a reply.
 
-    def await_queue(self) -> None:
-        """A round's prompt is no reply to a command that is still behind others in the server's queue."""
+    def await_late_reply(self) -> None:
+        """What did not come at once may be chatter or a round, with the reply still behind it."""
         reply, keeper, pace = self.session.reply, self.session.turns, self.stage.pace
-        if reply.last_turn > reply.sent_on_turn and reply.seems_queued(pace.reply):
-            turns = reply.last_turn - keeper.current.number + 1
-            self.run_until(lambda: keeper.current.number > reply.last_turn, turns * pace.turn + pace.slack)
+        if reply.seems_queued(pace.jitter):
+            self.run_until(lambda: False, reply.sent_at + pace.reply - self.stage.now)
+        if not (keeper.entered and reply.seems_queued(pace.reply)):
+            return
+        turns = reply.last_turn - keeper.current.number + 1
+        self.run_until(lambda: keeper.current.number > reply.last_turn, turns * pace.turn + pace.slack)
+        if self.stage.setup.profile.turn.marker is None:
+            # The round may be anywhere in a turn, so only a whole turn since the command is sure to hold one.
+            due = reply.sent_at + pace.turn
+            self.run_until(
+                lambda: keeper.latest and keeper.latest.at >= due - pace.slack,
+                due + pace.slack - self.stage.now,
+            )
 
     def await_others(self) -> None:
         """Word of another player's command may come only when this turn ends."""

@@ -56,7 +56,7 @@ def expect_seen(seat: Seat, sought: Sought) -> None:
 def expect_not_seen(seat: Seat, sought: Sought) -> None:
     seat.judge.count()
     seat.await_reply()
-    seat.await_queue()
+    seat.await_late_reply()
     seat.await_others()
     text = seat.session.reply.text
     if sought.is_in(text):

@@ -8,7 +8,7 @@ from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.game.seat import Seat, require_turn_count
 from harness.game.wanted import Wanted
 from harness.report import text as report
-from harness.timeline import Check, Observation, Value
+from harness.timeline import SECOND, Check, Observation, Value
 
 
 def find_vital(name: str, known: Sequence[str]) -> str:
@@ -117,12 +117,28 @@ def _value(seat: Seat, vitals: Mapping[str, Value], vital: str, turn: int) -> Va
     if vital in vitals:
         return vitals[vital]
     excerpt = seat.session.excerpt(seat.session.visit.turns[turn].text)
+    if turn in seat.session.turns.overtaken:
+        raise CouldNotTell(
+            f"A command came too close to the end of turn {turn} for the real clock to place it. "
+            "Wait for the turn before typing, or use the stepped clock."
+        )
     if vitals:
         raise CouldNotTell(f"The reading of turn {turn} has no {report.label(vital)}.{excerpt}")
     raise CouldNotTell(
-        f"Turn {turn} has no fresh reading, and an older one may be stale. If the server sends none by "
-        f"itself, set vitals.poll or vitals.only_on_change in the profile.{excerpt}"
+        f"Turn {turn} has no fresh reading, and an older one may be stale.{_why_unread(seat, turn)} "
+        "If the server sends none by itself, set vitals.poll or vitals.only_on_change in the profile."
+        f"{excerpt}"
     )
+
+
+def _why_unread(seat: Seat, number: int) -> str:
+    turns = seat.session.visit.turns
+    last_heard = max(turn.number for turn in turns if turn.text or turn.vitals)
+    if 0 < last_heard < number and turns[last_heard].vitals:
+        return f" The server has sent nothing since turn {last_heard}, so it may hang."
+    if turns[number].commands and turns[number].text:
+        return " One that closely follows a command is taken for its reply, and does not count."
+    return ""
 
 
 def _check(
@@ -163,6 +179,16 @@ def _table(seat: Seat, checks: Sequence[Check]) -> str:
         seat.ended_turn(max(check.turn for check in checks) + 1)
     timeline = seat.stage.timeline
     named = len({visit.player for visit in timeline.visits}) > 1
-    return seat.stage.setup.secrets.mask(
-        report.mismatch(seat.session.visit, checks, timeline.explained, named=named)
+    text = report.mismatch(seat.session.visit, checks, timeline.explained, named=named)
+    return seat.stage.setup.secrets.mask(text) + _near_miss(seat, checks[0])
+
+
+def _near_miss(seat: Seat, check: Check) -> str:
+    sample = seat.session.turns.near_misses.get(check.turn)
+    end = seat.session.visit.turns[check.turn].ended_at
+    if not sample or end is None or sample.vitals.get(check.vital) != check.expected:
+        return ""
+    return (
+        f"\n\nThat value came {(sample.at - end) * 1000 / SECOND:.3g} ms after turn {check.turn} ended. "
+        "If the server's timers run that late, set turn.marker or vitals.delay_seconds in the profile."
     )

@@ -28,6 +28,16 @@ def test_the_negative_waits_for_the_reply(in_toy, flags, command, reply):
         player.expect_no_text(reply)
 
 
+@pytest.mark.parametrize(
+    ("chatter", "command", "reply"), [("0.1", "hurt", "Ouch."), ("2", "bandage", "You feel better.")]
+)
+def test_the_negative_does_not_take_chatter_for_the_reply(in_toy, chatter, command, reply):
+    player = in_toy("--latency", "0.3", "--chatter", chatter)
+    player.type(command)
+    with pytest.raises(Failed, match="and expected not to"):
+        player.expect_no_text(reply)
+
+
 def test_the_negative_does_not_pass_on_silence(in_toy):
     player = in_toy("--rounds-send", "nothing")
     player.type("ignore")

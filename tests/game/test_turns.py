@@ -96,11 +96,54 @@ def test_a_reading_from_before_the_last_command_never_passes(in_toy):
         player.expect_vital_now("hp", 10)
 
 
-def test_after_no_turns_means_after_the_command_just_answered(in_toy):
-    player = in_toy()
+@pytest.mark.parametrize(("clock", "latency"), [("stepped", "0"), ("stepped", "0.1"), ("real", "0.02")])
+def test_after_no_turns_means_after_the_command_just_answered(in_toy, clock, latency):
+    player = in_toy("--latency", latency, clock=clock)
     player.type("hurt")
     player.wait(0)
     assert player.vital("hp") == 7
+
+
+def test_after_no_turns_is_not_stale_where_the_answer_has_no_reading(in_toy):
+    player = in_toy()
+    player.type("secretly hurt")
+    player.wait(0)
+    with pytest.raises(CouldNotTell, match='No reading has come since "secretly hurt"'):
+        player.expect_vital("hp", 10)
+
+
+def test_a_command_after_the_round_leaves_the_turn_fresh(in_toy):
+    player = in_toy("--first-round", "2")
+    player.expect_text("HP: 11")
+    player.type("hurt")
+    assert hp_by_turn(player, 2) == [8, 9]
+
+
+def test_a_round_just_after_a_queued_command_is_known_by_its_time(in_toy):
+    player = in_toy("--first-round", "0.3")
+    player.wait(1)
+    player.type("bandage")
+    assert hp_by_turn(player, 2) == [17, 18]
+
+
+def test_chatter_does_not_push_a_drifting_round_into_the_next_turn(in_toy):
+    assert hp_by_turn(in_toy("--drift", "0.001", "--chatter", "7"), 3) == [11, 12, 13]
+
+
+def test_a_heal_that_just_misses_its_turn_fails_and_says_by_how_much(in_toy):
+    player = in_toy("--first-round", "5.001", "--chatter", "2")
+    player.wait(1)
+    with pytest.raises(Failed, match=r"(?s)is 10, expected 11.*came 1 ms after turn 1 ended"):
+        player.expect_vital("hp", 11)
+
+
+def test_a_server_that_falls_silent_is_said_to(in_toy):
+    player = in_toy()
+    player.wait(2)
+    player.type("hang")
+    player.wait(2)
+    with pytest.raises(CouldNotTell, match="nothing since turn 2, so it may hang"):
+        player.vital("hp")
 
 
 def test_after_no_turns_does_not_wait_for_a_queued_command(in_toy):

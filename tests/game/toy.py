@@ -19,6 +19,7 @@ parser.add_argument(
 )
 parser.add_argument("--prompt", default="HP: {hp}/30> ")
 parser.add_argument("--regen-every", type=int, default=1)
+parser.add_argument("--chatter", type=float, help="a line and a prompt, once, this long after entering")
 parser.add_argument("--echo", action="store_true")
 parser.add_argument("--motd", action="store_true")
 parser.add_argument("--idle-limit", type=float)
@@ -75,6 +76,8 @@ class Client:
         self.report(b"HEALTH_MAX", 30)
         first = time.monotonic() + (options.first_round or options.round + options.drift)
         at(first, self.on_round, first)
+        if options.chatter:
+            at(time.monotonic() + options.chatter, self.prompt, "\r\nA bird sings.\r\n")
 
     def on_round(self, due):
         at(due + options.round + options.drift, self.on_round, due + options.round + options.drift)
@@ -120,6 +123,8 @@ class Client:
         elif line == "crash":
             print("out of cheese", flush=True)
             os._exit(3)
+        elif line == "hang":
+            select.select([], [], [])
         elif line == "quit":
             self.close()
         elif line != "ignore":

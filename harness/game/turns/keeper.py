@@ -35,12 +35,16 @@ class TurnKeeper(ABC):
         self.latest: Sample | None = None
         self.entering = False  # set once a reading would be turn 0's
         self.wants_poll = False
+        self.overtaken: set[int] = set()
+        self.near_misses: dict[int, Sample] = {}  # by turn: a reading that came just after it had closed
         self.others_acted = False  # in this turn, since this player's last command
         self._pace = pace
         self._vitals = profile.vitals
         self._delay = nanoseconds(profile.vitals.delay_seconds)
         self._on_close = on_close
         self._sample: Sample | None = None  # the last one in the current turn
+        self._read_unasked = False  # the current turn has had a reading that no command brought
+        self._rounds_end_turns = True  # so a reading in mid-turn is not the round's
         self._ending: Ending | None = None
         self._unanswered_at: int | None = None  # this player's last command, until a prompt follows it
         self._command_at: int | None = None  # anybody's last command
@@ -65,10 +69,10 @@ class TurnKeeper(ABC):
             return
         if not self.entered and self._sample:
             self._close()
-        reply = self._awaits_reply(now) or (self._pace.stepped and self._command_at == now)
-        sample = Sample(vitals, now, reply)
+        sample = Sample(vitals, now, self._is_reply(now))
         self._before_reading(sample)
         self.latest = self._sample = sample
+        self._read_unasked |= not sample.reply
         if not self.entered:
             self._ending = Ending(now, now + self._pace.jitter, polled=True)
         elif self._ending and (self._ending.polled or not self._delay):
@@ -87,7 +91,12 @@ class TurnKeeper(ABC):
 
     def overtake(self) -> None:
         """The last turn ended while a command meant for it was held back, so its reading proves nothing."""
-        self.visit.turns[-2].vitals = {}
+        turn = self.visit.turns[-2]
+        turn.vitals = {}
+        self.overtaken.add(turn.number)
+
+    def _is_reply(self, now: int) -> bool:
+        return self._awaits_reply(now) or (self._pace.stepped and self._command_at == now)
 
     def _awaits_reply(self, now: int) -> bool:
         return self._unanswered_at is not None and now - self._unanswered_at <= self._pace.reply
@@ -99,16 +108,15 @@ class TurnKeeper(ABC):
         return not sample.reply or sample.at >= end
 
     def _has_fresh_reading(self, end: int) -> bool:
-        if self._vitals.poll is not None or self._sample is None:
-            return self._has_final_reading(end)
-        return not self._sample.reply or self._has_final_reading(end)
+        return self._has_final_reading(end) or (self._read_unasked and self._vitals.poll is None)
 
     def _end(self, at: int, now: int) -> None:
+        read_in_mid_turn = self._read_unasked and not self._rounds_end_turns
         if self._delay:
             wait = self._delay + self._pace.jitter
         elif self._has_final_reading(at):
             wait = 0
-        elif self._has_fresh_reading(at) or self._vitals.poll is not None or self._vitals.only_on_change:
+        elif self._vitals.poll is not None or self._vitals.only_on_change or read_in_mid_turn:
             wait = self._pace.jitter
         else:
             wait = self._pace.slack
@@ -124,7 +132,7 @@ class TurnKeeper(ABC):
             turn.vitals = self.latest.vitals
         self._after_close(end)
         self._sample = self._ending = None
-        self.others_acted = False
+        self.others_acted = self._read_unasked = False
         self.current = Turn(turn.number + 1)
         self.visit.turns.append(self.current)
         self._on_close(turn)

@@ -51,9 +51,7 @@ class MarkedTurns(TurnKeeper):
                 )
             just_ended = self._ending is not None and now - self._ending.at <= self._pace.reply
             return on_time or not (self._commanded or just_ended)
-        if self._awaits_reply(now):
-            return False
-        return not (self._pace.stepped and self._command_at == now)
+        return not self._is_reply(now)
 
     def _on_round(self, now: int) -> None:
         if self._ending:

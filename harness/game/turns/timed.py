@@ -6,6 +6,7 @@ class TimedTurns(TurnKeeper):
     """A turn is `turn.seconds` long."""
 
     _ends_at: int | None = None
+    _last_unasked_at: int | None = None  # the last reading that no command brought
 
     @property
     def due(self) -> int | None:
@@ -23,25 +24,40 @@ class TimedTurns(TurnKeeper):
                 self._end(due, now)
             super().on_time(now)
 
+    def _is_reply(self, now: int) -> bool:
+        """A round may come while a queued command is unanswered. It is known by its time."""
+        last = self._last_unasked_at
+        on_time = last is not None and self._pace.whole_rounds(now - last)
+        at_once = self._command_at is not None and now - self._command_at <= self._pace.jitter
+        return super()._is_reply(now) and (at_once or not on_time)
+
     def _before_reading(self, sample: Sample) -> None:
         self._unanswered_at = None
-        if self._pace.stepped or self._ends_at is None or sample.reply:
+        if self._ends_at is None or sample.reply:
             return
-        # On the real clock a turn's edges are blurred, and it must not take in two rounds.
-        earlier, began = self._sample, self._ends_at - self._pace.turn
-        if sample.at > self._ends_at + self._delay + self._pace.turn // 2:
+        self._last_unasked_at = sample.at
+        if not self._pace.stepped:
+            self._keep_rounds_apart(sample, self._ends_at)
+        elif sample.at - (self._ends_at - self._pace.turn) <= self._pace.slack:
+            self.near_misses.setdefault(self.current.number - 1, sample)
+
+    def _keep_rounds_apart(self, sample: Sample, ends_at: int) -> None:
+        """On the real clock a turn's edges are blurred, and it must not take in two rounds."""
+        earlier, began = self._sample, ends_at - self._pace.turn
+        if sample.at > ends_at + self._delay + self._pace.turn // 2:
             raise CouldNotTell(
                 f"The harness fell behind the real clock on turn {self.current.number}, and cannot place "
                 "what came since. Use the stepped clock, longer rounds or a turn.marker."
             )
         began_with_a_round = earlier and not earlier.reply and earlier.at - began <= 2 * self._pace.slack
         if earlier and began_with_a_round and self._pace.whole_rounds(sample.at - earlier.at):
-            self._ending = Ending(self._ends_at, sample.at)
+            self._ending = Ending(ends_at, sample.at)
             self._close()
 
     def _after_close(self, end: int) -> None:
         sample = self._sample
-        drifted = sample and not sample.reply and end < sample.at <= end + self._pace.slack
-        if sample and drifted and not self._delay:
-            end = sample.at
+        at_the_end = sample is not None and not sample.reply and end <= sample.at <= end + self._pace.slack
+        self._rounds_end_turns = at_the_end and self.entered
+        if sample and at_the_end and not self._delay:
+            end = sample.at  # The turns follow a round that drifts.
         self._ends_at = end + self._pace.turn
