@@ -33,11 +33,8 @@ def add_random_character(context: Context) -> None:
 )
 def add_characters(context: Context) -> None:
     """Every column but `name` is a field. An empty cell keeps the default."""
-    for row in tables.rows(context, "name"):
-        name = row.pop("name")
-        context.game.add_character(
-            name, {field: as_value(cell) for field, cell in tables.filled(row).items()}
-        )
+    for name, cells in tables.characters(context):
+        context.game.add_character(name, {field: as_value(cell) for field, cell in cells.items()})
 
 
 @library_step(

@@ -1,8 +1,14 @@
 """Reads the table under a step."""
 
+from collections.abc import Callable
+
 from harness import names
 from harness.errors import CouldNotTell
+from harness.game import Wanted
 from harness.game.rows import NULL
+from harness.game.vital_checks import find_vital
+from harness.seeding.plan import find_field
+from harness.steps.grammar import count, wanted_in_cell
 from harness.steps.phrases import Context
 
 
@@ -20,8 +26,27 @@ def rows(context: Context, *required: str) -> list[dict[str, str]]:
     return [dict(zip(headings, row.cells, strict=True)) for row in context.table.rows]
 
 
-def filled(row: dict[str, str]) -> dict[str, str]:
-    return {heading: cell for heading, cell in row.items() if cell}
+def timeline(context: Context) -> list[tuple[int, dict[str, Wanted]]]:
+    vitals = context.game._setup.profile.vitals.names
+    return [
+        (count(turn), {vital: wanted_in_cell(cell) for vital, cell in cells.items()})
+        for turn, cells in _filled_cells(context, "turn", lambda heading: find_vital(heading, vitals))
+    ]
+
+
+def characters(context: Context) -> list[tuple[str, dict[str, str]]]:
+    profile = context.game._setup.profile
+    return _filled_cells(context, "name", lambda heading: find_field(heading, profile))
+
+
+def _filled_cells(
+    context: Context, key: str, require_known: Callable[[str], object]
+) -> list[tuple[str, dict[str, str]]]:
+    """Each row's key and its other cells. A column with no cell filled must still be spelt right."""
+    keyed = [(row.pop(key), row) for row in rows(context, key)]
+    for heading in keyed[0][1]:
+        require_known(heading)
+    return [(value, {heading: cell for heading, cell in row.items() if cell}) for value, row in keyed]
 
 
 def database_rows(context: Context) -> list[dict[str, str | None]]:

@@ -37,6 +37,15 @@ def see_within(context: Context, turns: int, text: str) -> None:
     context.player.expect_text_within(turns, text)
 
 
+@library_step(
+    'within "{turns:Count}" turns I see the pattern "{pattern:Pattern}"',
+    'within "4" turns I see the pattern "Balm.*off"',
+    named=True,
+)
+def see_pattern_within(context: Context, turns: int, pattern: re.Pattern[str]) -> None:
+    context.player.expect_text_within(turns, pattern)
+
+
 @library_step('I see "{text:Text}" on turn "{turn:Count}"', 'I see "worn off" on turn "3"', named=True)
 def see_on_turn(context: Context, text: str, turn: int) -> None:
     """Turns count from entering the game."""
@@ -57,6 +66,15 @@ def do_not_see_on_turn(context: Context, text: str, turn: int) -> None:
 )
 def see_pattern_on_turn(context: Context, pattern: re.Pattern[str], turn: int) -> None:
     context.player.expect_text_on_turn(turn, pattern)
+
+
+@library_step(
+    'I do not see the pattern "{pattern:Pattern}" on turn "{turn:Count}"',
+    'I do not see the pattern "Balm.*off" on turn "2"',
+    named=True,
+)
+def do_not_see_pattern_on_turn(context: Context, pattern: re.Pattern[str], turn: int) -> None:
+    context.player.expect_text_on_turn(turn, pattern, seen=False)
 
 
 @library_step('I never see "{text:Text}"', 'I never see "You have been slain"', named=True)

@@ -2,7 +2,6 @@
 
 from harness.game import Wanted
 from harness.steps import tables
-from harness.steps.grammar import count, wanted_in_cell
 from harness.steps.phrases import Context, library_step
 
 
@@ -62,10 +61,7 @@ def vital_unchanged(context: Context, vital: str, turns: int) -> None:
 )
 def timeline(context: Context) -> None:
     """Turns count from entering the game. An empty cell is not checked. Every mismatch is shown at once."""
-    rows = [(count(row.pop("turn")), tables.filled(row)) for row in tables.rows(context, "turn")]
-    context.player.expect_timeline(
-        (turn, {k: wanted_in_cell(v) for k, v in row.items()}) for turn, row in rows
-    )
+    context.player.expect_timeline(tables.timeline(context))
 
 
 @library_step('"{comparison:Text}" holds on every turn', '"hp < max_hp" holds on every turn')

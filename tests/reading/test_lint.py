@@ -21,6 +21,11 @@ WRONG = {
     "saved-field": (f'{STARTED}Then the character\'s saved HQ is "1"', 'no field "HQ"'),
     "vital": (f'{BALM_START}Then I have a max HQ of "1"', 'no vital "max HQ"'),
     "column": (f"{BALM_START}Then I have this timeline:\n| turn | HQ |\n| 1 | 2 |", 'no vital "HQ"'),
+    "empty-column": (
+        f"{BALM_START}Then I have this timeline:\n| turn | HP | HQ |\n| 1 | 2 | |",
+        'vital "HQ"',
+    ),
+    "empty-field": (f"{SEED}\nAnd I add these characters:\n| name | HQ |\n| Bob | |", 'no field "HQ"'),
     "no-table": (f"{BALM_START}Then I have this timeline:", "needs a table"),
     "creature": (f'{BALM_START}Then the "dumy" has a current HP of "1"', 'mean "dummy"'),
     "unrecorded": (f'{BALM_START}Then I have a current HP of "?"', "mud-harness record"),

@@ -55,6 +55,10 @@ TEXT = [
     Pair(r'I see the pattern "The \w+ spell"', PLAYING, false_as=("w", "d"), says="Did not see the pattern"),
     Pair('I do not see the pattern "blind|deaf"', PLAYING, false_after=BLIND, says="Saw the pattern"),
     Pair('within "4" turns I see "worn off"', PLAYING, false_as=("4", "2"), says="within 2 turns"),
+    Pair(
+        'within "4" turns I see the pattern "Balm.*off"', PLAYING, false_as=("4", "2"), says="within 2 turns"
+    ),
+    Pair('I do not see the pattern "Balm.*off" on turn "2"', PLAYING, false_as=("2", "3"), says="on turn 3"),
     Pair('I see "worn off" on turn "3"', PLAYING, false_as=("3", "4"), says="It came on turn 3"),
     Pair(
         'I do not see "worn off" on turn "2"', PLAYING, false_as=("2", "3"), says='Saw "worn off" on turn 3'

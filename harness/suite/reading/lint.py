@@ -6,7 +6,7 @@ from typing import Any
 from harness.errors import NotPassed
 from harness.suite.attempt import new_game
 from harness.suite.reading.problems import Problem
-from harness.suite.reading.rehearsal import RehearsedGame
+from harness.suite.reading.stand_ins import RehearsedGame
 from harness.suite.suite import Case, Suite
 
 # These can reach the scenario's game.

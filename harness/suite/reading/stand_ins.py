@@ -21,6 +21,7 @@ class RehearsedGame:
     """Stands in for `Game`. Seeding goes to a real one, where it checks names and starts nothing."""
 
     def __init__(self, game: Game, note: Callable[[str], None]) -> None:
+        self._setup = game._setup
         self.profile = game._setup.profile
         self.characters = game._setup.plan.characters
         self.note = note
