@@ -19,7 +19,7 @@ from harness.search.census.findings import ACTS, UNKNOWN, Finding, classify
 from harness.search.census.probe import Probe, default_probe, probe_in
 from harness.search.census.taking import probe_suite, run_probes
 from harness.search.census.usage import count_usage
-from harness.search.rehearsal import rehearse
+from harness.search.seeded import setup_of
 from harness.suite.pool import Job, StepText, run_jobs
 from harness.suite.suite import Suite
 from harness.textfiles import write_atomically
@@ -48,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = _options.settings_of(args)
     with Suite(settings=settings) as suite:
-        setup = rehearse(suite)
+        setup = setup_of(suite)
         profile, effects = setup.profile, _chosen(args.effects, setup.profile)
         probe = probe_in(suite, args.probe) if args.probe else default_probe(suite)
         method = record.Record(setup.settings.seed, probe.outline(), {})

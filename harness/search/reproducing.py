@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from harness.game.settings import Settings
 from harness.profile import Profile
-from harness.search.rehearsal import rehearse
+from harness.search.seeded import setup_of
 from harness.suite.suite import Suite
 from harness.textfiles import read_text
 
@@ -23,7 +23,7 @@ class Reproducer:
         for key, value in given.items():
             if key not in Settings.names():
                 self._flags += ["-D", f"{key}={value}"]
-        variables = [name for name in _variables_of(rehearse(suite).profile) if name in os.environ]
+        variables = [name for name in _variables_of(setup_of(suite).profile) if name in os.environ]
         self._shown = [
             f"{name}={shlex.quote(os.environ[name])}" for name in variables if not _SECRET.search(name)
         ]

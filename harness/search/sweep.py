@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from harness.errors import CouldNotTell
 from harness.report.text import first_difference, label
 from harness.search.outcomes import Outcome, gist, outcome_of, place_of
-from harness.search.rehearsal import rehearse
+from harness.search.seeded import setup_of
 from harness.suite.pool import Job
 from harness.suite.suite import Case, Suite
 from harness.timeline import SECOND, Timeline
@@ -91,7 +91,7 @@ def parse_seeds(text: str) -> list[int]:
 def sweep(suite: Suite, seeds: Sequence[int], phases: int | None, execute: Execute) -> list[Swept]:
     cases = suite.require_cases()
     _require_room(len(cases) * len(seeds) * (phases or 1))
-    vitals = rehearse(suite).profile.vitals.names
+    vitals = setup_of(suite).profile.vitals.names
     vital = "hp" if "hp" in vitals else vitals[0]
     jobs = [
         _job(case.location, seed, phase)
@@ -119,7 +119,7 @@ def _require_room(runs: int) -> None:
 
 
 def _phases(suite: Suite, case: Case, count: int) -> list[str]:
-    turn = rehearse(suite, case.steps).pace().turn
+    turn = setup_of(suite, case.steps).pace().turn
     # Whole milliseconds are easier to read, and as fine as most servers' timers.
     phases = (f"{turn * index / count / SECOND:.3f}".rstrip("0").rstrip(".") for index in range(count))
     return list(dict.fromkeys(phases))

@@ -19,6 +19,7 @@ from harness.suite.matching import Steps
 from harness.timeline import Step, Timeline
 
 KNOWN_BUG = "known-bug"
+_BARE_ASSERT = "A step's assert statement failed."
 
 
 def new_game(settings: Mapping[str, str], project: Path) -> Game:
@@ -27,6 +28,19 @@ def new_game(settings: Mapping[str, str], project: Path) -> Game:
 
 def location_of(scenario: Any, project: Path) -> str:
     return f"{Path(os.path.relpath(scenario.filename, project)).as_posix()}:{scenario.line}"
+
+
+def rerun_command(scenario: Any, flags: str) -> str:
+    """For the working folder."""
+    return f"behave {shlex.quote(location_of(scenario, Path.cwd()))} {flags}".rstrip()
+
+
+def step_hook_error(scenario: Any) -> str | None:
+    """What a hook has raised around one of the scenario's steps."""
+    for step in scenario.all_steps:
+        if step.hook_failed:  # behave has overwritten its message.
+            return f"A step hook in environment.py failed: {type(step.exception).__name__}: {step.exception}"
+    return None
 
 
 class Attempt:
@@ -48,7 +62,7 @@ class Attempt:
         self._game: Game | None = None
         self._obstacle: NotPassed | None = None  # raised by the first step, where behave shows it well
         self._past_failures = False  # go on after a step fails
-        self._failures: list[str] = []
+        self._failures: list[str] = []  # told before whatever ends the scenario
         self._in_step = False
         self._over = False
         self.timeline = Timeline()
@@ -71,7 +85,7 @@ class Attempt:
         timeline.location = location_of(scenario, self._project)
         timeline.tags = sorted(scenario.effective_tags)
         flags = self._game._setup.settings.as_flags(_usual_settings(context)) if self._game else ""
-        timeline.rerun = f"behave {shlex.quote(timeline.location)} {flags}".rstrip()
+        timeline.rerun = rerun_command(scenario, flags)
 
     def _announce_steps(self, game: Game) -> None:
         """An error or a crash comes before the step that expects it, so the game is told beforehand."""
@@ -92,7 +106,7 @@ class Attempt:
         except AssertionError as error:
             record.status = "failed"
             if self._past_failures and not isinstance(error, CouldNotTell):
-                self._failures.append(str(error))
+                self._failures.append(str(error) or _BARE_ASSERT)
             else:
                 self._fail(error)
         except BaseException as error:
@@ -147,7 +161,8 @@ class Attempt:
         if self._game:
             self._game._hide_secrets()
         if error:
-            timeline.message = printable(self._mask(str(error) or "A step's assert statement failed."))
+            said = [*self._failures, str(error) or _BARE_ASSERT]
+            timeline.message = printable(self._mask("\n\n".join(said)))
             timeline.verdict = "could not tell" if isinstance(error, CouldNotTell) else "failed"
         if known_bug:
             timeline.verdict, timeline.known_bug = "passed", True
@@ -178,9 +193,11 @@ class Attempt:
         return self.timeline
 
     def _error_at_end(self) -> NotPassed | None:
+        if message := step_hook_error(self._scenario):
+            return CouldNotTell(message)
         if self._pending or not self.timeline.steps:
             return CouldNotTell("The scenario did not run to its end.")
-        return Failed("\n\n".join(self._failures)) if self._failures else None
+        return Failed(self._failures.pop()) if self._failures else None
 
     def _mask(self, text: str) -> str:
         return self._game._setup.secrets.mask(text) if self._game else text

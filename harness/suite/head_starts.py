@@ -54,4 +54,4 @@ class HeadStarts:
         if not allowed or one_database:
             self._following.clear()
             return None
-        return HeadStart(setup) if rehearse(scenario, game, self._steps) else None
+        return HeadStart(setup) if rehearse(scenario.all_steps, game, self._steps.meaning) else None

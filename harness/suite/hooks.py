@@ -1,12 +1,12 @@
 """What happens around a run and around each scenario."""
 
-from pathlib import Path
 from typing import Any
 
 from harness.errors import CouldNotTell
 from harness.report.runs import RunFolder
 from harness.suite import interrupts
 from harness.suite.matching import OWN_BEFORE_ALL, Steps
+from harness.suite.project import project_of
 from harness.suite.run import Run
 
 
@@ -15,7 +15,7 @@ def before_all(context: Any) -> None:
     context.config.setup_logging()
     interrupts.treat_sigterm_as_ctrl_c()
     if run_of(runner) is None:  # A command brings its own.
-        project = Path(context.config.base_dir)
+        project = project_of(runner)
         runner.harness_run = Run(project, context.config.userdata, folder=RunFolder.create(project))
         # Cleanups run even if the project's own after_ hooks have displaced these.
         context.add_cleanup(after_all, context)

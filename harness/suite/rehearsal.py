@@ -1,25 +1,27 @@
 """Finds out what a scenario will seed, without running it."""
 
+from collections.abc import Callable, Iterable
 from types import SimpleNamespace
 from typing import Any
 
 from harness.errors import NotPassed
 from harness.game import Game
-from harness.suite.matching import Steps
+from harness.suite.matching import Meaning
 
 
-def rehearse(scenario: Any, game: Game, steps: Steps) -> bool:
+def rehearse(steps: Iterable[Any], game: Game, meaning_of: Callable[[Any], Meaning]) -> bool:
     """Play the seeding steps into `game`, and say whether all went well.
 
     Only the library's steps are rehearsed: a project's own may do things that must not happen twice.
     """
-    for step in scenario.all_steps:
-        meaning = steps.meaning(step)
+    sound = True
+    for step in steps:
+        meaning = meaning_of(step)
         if meaning.problem:
-            return False
-        if meaning.entry and meaning.entry.seeds:
+            sound = False
+        elif meaning.entry and meaning.entry.seeds:
             try:
                 meaning.match.func(SimpleNamespace(game=game, table=step.table), **meaning.values)
             except NotPassed:
-                return False
-    return True
+                sound = False
+    return sound

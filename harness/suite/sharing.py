@@ -52,4 +52,4 @@ def _can_share(scenario: Any, game: Game, steps: Steps) -> bool:
     if OWN_SERVER in scenario.effective_tags or any(entry and entry.own_server for entry in entries):
         return False
     # Raw rows can refer to characters and to each other, in ways that renaming would break.
-    return rehearse(scenario, game, steps) and not game._setup.plan.rows
+    return rehearse(scenario.all_steps, game, steps.meaning) and not game._setup.plan.rows

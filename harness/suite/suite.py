@@ -5,7 +5,6 @@ import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Self
 
 from behave.capture import CaptureSinkAsCollector, ManyCaptured
@@ -20,8 +19,9 @@ from harness import behave_ini
 from harness.errors import CouldNotTell
 from harness.steps.guard import NO_HOOKS
 from harness.suite import hooks
-from harness.suite.attempt import location_of
+from harness.suite.attempt import location_of, step_hook_error
 from harness.suite.matching import OWN_BEFORE_ALL, Meaning
+from harness.suite.project import project_of
 from harness.suite.reading import inspection
 from harness.suite.reading.problems import Problem
 from harness.suite.run import Run
@@ -76,7 +76,7 @@ class Suite:
             runner = self._runner
             if refuse_broken_files:
                 inspection.require_sound(runner)
-            self.project = Path(runner.base_dir)
+            self.project = project_of(runner)
             self.settings: dict[str, str] = dict(runner.config.userdata)
             self._run = runner.harness_run = Run(self.project, self.settings)
             cleanup.callback(runner.context._do_remaining_cleanups)
@@ -93,10 +93,11 @@ class Suite:
     def _load(arguments: list[str], settings: Mapping[str, str], cleanup: ExitStack) -> Any:
         behave_ini.install()
         config = Configuration(arguments)
-        config.userdata.update(settings)
+        config.userdata_defines = list(settings.items())
+        config.setup_userdata()
         runner = Runner(config)
         cleanup.enter_context(runner.path_manager)
-        runner.setup_paths()
+        _find_project(runner)
         runner.context = Context(runner)
         runner.step_registry = the_step_registry
         _load_python(runner)
@@ -113,7 +114,10 @@ class Suite:
         self._cleanup.__exit__(*error)
 
     def _after_all(self, earlier: type[BaseException] | None, *_: object) -> None:
-        if self._runner.run_hook("after_all") is False and earlier is None:
+        passed = self._runner.run_hook("after_all")
+        if passed is None and earlier is None:  # behave has swallowed the interrupt.
+            raise KeyboardInterrupt
+        if not passed and earlier is None:
             raise CouldNotTell("The after_all hook in environment.py failed.")
 
     def cases_in(self, features: Iterable[Any]) -> list[Case]:
@@ -174,7 +178,9 @@ class Suite:
         timeline = run.last or Timeline(scenario.feature.name, case.name, case.location)
         if runner.hook_failures > failures:
             timeline.verdict, timeline.known_bug = "could not tell", False
-            timeline.message = scenario.error_message or "A hook in environment.py failed."
+            timeline.message = (
+                step_hook_error(scenario) or scenario.error_message or "A hook in environment.py failed."
+            )
         elif scenario.status is Status.cleanup_error:
             timeline.verdict, timeline.known_bug = "could not tell", False
             timeline.message = "A function given to context.add_cleanup failed."
@@ -230,6 +236,16 @@ def _fresh_copy(original: Any, steps: Sequence[Any]) -> Any:
     scenario._captured = ManyCaptured()
     scenario._capture_sink = CaptureSinkAsCollector(scenario._captured)
     return scenario
+
+
+def _find_project(runner: Any) -> None:
+    try:
+        runner.setup_paths()
+    except ConfigError as error:
+        raise CouldNotTell(
+            f"{error}. Run this in a project's folder, or give the path of its features. "
+            "`mud-harness init DIR` makes a project."
+        ) from None
 
 
 def _load_python(runner: Any) -> None:

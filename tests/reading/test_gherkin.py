@@ -4,7 +4,9 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from behave.model import Step
 
+from harness.suite.reading.lean_steps import LeanStep
 from tests.projects import BALM_START
 from tests.reading.support import BALM, SEED, feature, own_hooks, own_steps
 
@@ -128,3 +130,11 @@ def test_a_failing_hook_or_cleanup_is_not_a_pass(project, hook, words):
     project.write("features/a.feature", feature(SEED))
     result = project.cli("run")
     assert result.code == 2 and words in result.out, result
+
+
+def test_a_lean_step_has_all_that_behaves_own_has():
+    whole = Step("a.feature", 3, "Given", "given", "I wait")
+    lean = LeanStep(whole)
+    assert (len(vars(lean)), lean.location, lean.name) == (4, whole.location, "I wait")
+    for name, value in vars(whole).items():
+        assert type(getattr(lean, name)) is type(value), name

@@ -139,3 +139,23 @@ def test_what_cannot_be_sent_is_named(project):
         file.truncate(MOST_MEGABYTES * 1_000_000)
     with pytest.raises(CouldNotTell, match=f"world has {MOST_MEGABYTES} MB"):
         packed(project)
+
+
+@pytest.mark.soak
+def test_a_sweep_gives_the_same_groups_on_a_cluster_though_a_worker_is_killed(project, cluster, tmp_path):
+    profile = 'extends = "reference"\n[server.env]\nREFSERVER_FAULT = "free-timers"\n'
+    project.write("loose.toml", profile)
+    project.scenarios({"Balm": f'Given I stall in "{tmp_path}"\n{PASSES}'})
+    sweep = ("sweep", "features", "--profile", "loose.toml", "--seeds", "1..3", "--phases", "4")
+    (tmp_path / "go-on").touch()
+    expected = project.cli(*sweep)
+    assert (expected.code, "2 sequences in all" in expected.out) == (1, True), expected
+    for file in [tmp_path / "go-on", *tmp_path.glob("stalled-*")]:
+        file.unlink()
+
+    workers = [cluster.add_worker(), cluster.add_worker()]
+    with started(project, *sweep, "--cluster", cluster.address, scratch=tmp_path / "scratch") as run:
+        eventually(lambda: len(stalled(tmp_path)) == 2)
+        workers[0].kill()
+        (tmp_path / "go-on").touch()
+        assert (run.wait(), run.output().endswith(expected.out)) == (1, True), run.output()

@@ -67,6 +67,22 @@ def test_a_step_that_exits_does_not_end_the_run_as_a_pass(project):
         "could not tell",
         True,
     )
+    assert project.behave().code == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("environment.py", "def before_step(context, step): sys.exit(0)"),
+        ("environment.py", "def after_all(context): sys.exit(0)"),
+        ("steps/leaving.py", "sys.exit(0)"),
+    ],
+)
+def test_a_hook_or_a_steps_file_that_exits_does_not_end_the_run_as_a_pass(project, file, code):
+    project.scenarios({"Good": QUICK})
+    project.write(file, f"import sys\nfrom harness.hooks import *\n{code}\n")
+    results = project.behave(), project.cli("run")
+    assert [(each.code, "sys.exit(0)" in each.out) for each in results] == [(1, True), (2, True)], results
 
 
 def test_a_scenario_that_a_hook_skips_is_counted_apart(project):
@@ -125,3 +141,9 @@ def test_a_terminal_gets_a_progress_bar(project):
     assert process.wait() == 0
     assert b"0/2" in shown
     assert b"2 passed" in shown
+
+
+def test_under_behave_a_failed_step_hook_is_no_pass_in_the_report(project):
+    project.scenarios({"Good": QUICK})
+    project.write("environment.py", "from harness.hooks import *\ndef after_step(context, step): 1 / 0\n")
+    assert (project.behave().code, verdicts(project)) == (1, {"Good": "could not tell"})

@@ -108,10 +108,12 @@ def test_a_job_can_change_settings_and_steps_and_record(project):
                 Job(case.location, steps=(*start, last)),
                 Job(case.location, steps=(*start, last), recording=True),
                 Job(case.location, steps=(*start, last, last), past_failures=True),
+                Job(case.location, steps=(*start, last, StepText("And", "I fly", 9)), past_failures=True),
             ]
             for job, timeline in run_jobs(suite, jobs, workers=2):
                 check = timeline.visits[0].checks[-1]
                 print(jobs.index(job), timeline.settings["seed"], timeline.verdict, check.turn, check.actual)
+                assert not job.past_failures or "is 8, expected 18" in timeline.message
     """
     result = project.run([sys.executable, project.write("script.py", script)])
     assert sorted(result.out.splitlines()) == [
@@ -119,6 +121,7 @@ def test_a_job_can_change_settings_and_steps_and_record(project):
         "1 1 failed 1 8",
         "2 1 passed 1 8",
         "3 1 failed 2 9",
+        "4 1 could not tell 1 8",
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from harness.errors import CouldNotTell
 from harness.game.setup import Setup
 from harness.report.words import label
-from harness.search.rehearsal import rehearse
+from harness.search.seeded import setup_of
 from harness.seeding.fixtures import find_fixture
 from harness.seeding.plan import find_field
 from harness.suite.attempt import KNOWN_BUG
@@ -44,7 +44,7 @@ class Probe:
 
 
 def default_probe(suite: Suite) -> Probe:
-    setup = rehearse(suite)
+    setup = setup_of(suite)
     census, effect = setup.profile.census, next(iter(setup.profile.effects))
     fields = census.fields or {name: value for name, value in _WOUNDED.items() if _can_set(name, setup)}
     given = [

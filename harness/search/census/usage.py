@@ -11,7 +11,7 @@ from harness.game.setup import Setup
 from harness.profile import Profile
 from harness.search.census.probe import Probe
 from harness.search.outcomes import headline
-from harness.search.rehearsal import rehearse
+from harness.search.seeded import setup_of
 from harness.suite.suite import Suite
 
 Stack = tuple[str, ...]  # fixtures, in the order in which they are loaded
@@ -25,13 +25,13 @@ class Usage:
 
 
 def count_usage(suite: Suite, probe: Probe) -> Usage:
-    setup = rehearse(suite, [step.for_behave("") for step in probe.steps])
+    setup = setup_of(suite, [step.for_behave("") for step in probe.steps])
     profile = setup.profile
     table = _EffectTable.of(profile)
     scenarios: Counter[str] = Counter()
     stacks = {_stack(setup): None}
     for case in suite.cases:
-        seeded = rehearse(suite, case.steps)
+        seeded = setup_of(suite, case.steps)
         used = {effect.name for character in seeded.plan.characters.values() for effect in character.effects}
         for batch in seeded.plan.rows:
             if table and batch.table.casefold() == table.name.casefold():

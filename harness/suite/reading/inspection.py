@@ -10,6 +10,7 @@ from behave.runner import the_step_registry
 
 from harness.errors import CouldNotTell, did_you_mean
 from harness.suite.matching import Steps, ignored_argument
+from harness.suite.project import project_of
 from harness.suite.reading.ini import ignored_settings
 from harness.suite.reading.parsing import notes_on
 from harness.suite.reading.problems import Problem, refusal
@@ -32,7 +33,11 @@ def selected(runner: Any) -> list[Any]:
 
 def file_problems(runner: Any) -> list[Problem]:
     """Those with which behave would pass, or not run at all."""
-    problems = [*ignored_settings(), *_misnamed_files(runner.config.paths), *_lines_past_the_end(runner)]
+    problems = [
+        *ignored_settings(project_of(runner)),
+        *_misnamed_files(runner.config.paths),
+        *_lines_past_the_end(runner),
+    ]
     for feature in runner.features:
         misread = notes_on(feature).problems
         problems += misread

@@ -8,11 +8,12 @@ from typing import Any
 
 from behave.i18n import languages
 from behave.model import Feature
-from behave.parser import Parser, ParserError, State
+from behave.parser import ParserError, State
 
 from harness.errors import CouldNotTell, did_you_mean
 from harness.suite.matching import is_defined
 from harness.suite.reading.keywords import Keywords, keywords_of, language_with_feature
+from harness.suite.reading.lean_steps import LeanParser
 from harness.suite.reading.problems import Problem
 from harness.suite.reading.slips import Slip, Slips, misplaced
 from harness.textfiles import read_text
@@ -65,7 +66,7 @@ class _Reader:
         self._path = path
         self._language = language
         self._notes = Notes(len(self._lines))
-        self._parser = Parser()
+        self._parser = LeanParser()
         self._parser.reset(str(path))
         self._skipping = False  # through the lines that belong to one that was refused
 

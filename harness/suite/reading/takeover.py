@@ -4,7 +4,9 @@ behave has no hook that comes before parsing, fires in a dry run or can refuse a
 line in behave.ini is too easily lost. So three of its functions are replaced when environment.py is imported.
 """
 
+import functools
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +17,10 @@ from behave.runner import ModelRunner, Runner, the_step_registry
 
 from harness.errors import CouldNotTell
 from harness.steps.guard import NO_HOOKS
+from harness.suite import hooks
 from harness.suite.attempt import KNOWN_BUG
 from harness.suite.matching import Steps
+from harness.suite.project import adopt_settings
 from harness.suite.reading import inspection
 from harness.suite.reading.parsing import read_feature
 from harness.suite.reading.problems import listing
@@ -33,12 +37,37 @@ def install() -> None:
 
 
 def _load_steps(runner: Any, extra_step_paths: list[str] | None = None) -> None:
+    """The first of the three to be called, just after environment.py has been loaded."""
+    adopt_settings(runner)
+    for name, hook in runner.hooks.items():
+        if (
+            name.startswith(("before_", "after_"))
+            and callable(hook)
+            and hook is not getattr(hooks, name, None)
+        ):
+            runner.hooks[name] = _without_exit(hook)
     folder = Path(runner.base_dir, runner.config.steps_dir)
     if not folder.is_dir():
         raise ConfigError(
             f"There is no folder {folder}. Make it, with a file that says: import harness.steps"
         )
-    _behave_load_steps(runner, extra_step_paths)
+    try:
+        _behave_load_steps(runner, extra_step_paths)
+    except SystemExit as leaving:
+        raise ConfigError(f"A file in {folder} called sys.exit({leaving.code!r}).") from None
+
+
+def _without_exit(hook: Callable[..., Any]) -> Callable[..., Any]:
+    """behave would take sys.exit for Ctrl-C, and not say which it was."""
+
+    @functools.wraps(hook)
+    def guarded(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return hook(*arguments, **keywords)
+        except SystemExit as leaving:
+            raise CouldNotTell(f"The hook called sys.exit({leaving.code!r}).") from None
+
+    return guarded
 
 
 def _parse_file(filename: str, language: str | None = None) -> Any:

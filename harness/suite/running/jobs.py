@@ -1,6 +1,5 @@
 """A job is one run of one scenario, in a form that can be sent to another process."""
 
-import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
@@ -13,6 +12,7 @@ from harness.errors import CouldNotTell
 from harness.game.settings import Settings
 from harness.game.setup import cached_profile
 from harness.profile import Profile
+from harness.suite.attempt import rerun_command
 from harness.suite.suite import Case, Suite
 from harness.timeline import Timeline
 
@@ -106,7 +106,7 @@ class Performer:
             tags=sorted(case.scenario.effective_tags),
             verdict="could not tell",
             message=why,
-            rerun=f"behave {shlex.quote(case.location)} {self._flags(job)}".rstrip(),
+            rerun=rerun_command(case.scenario, self._flags(job)),
         )
 
     def _flags(self, job: Job) -> str:

@@ -30,7 +30,7 @@ class Parcel:
 
 
 def pack(recipe: Recipe, project: Path) -> Parcel:
-    # With steps/ inside features/, behave.ini is one folder above the project.
+    # The behave.ini in force may be that of a folder above the project.
     root = recipe.folder if project.is_relative_to(recipe.folder) else project
     if not recipe.folder.is_relative_to(root):
         raise CouldNotTell(f"With --cluster, run the command in the project's folder, {project}.")

@@ -18,11 +18,12 @@ from harness.errors import CouldNotTell
 from harness.game.settings import Settings
 from harness.game.setup import cached_profile
 from harness.suite import interrupts
+from harness.suite.project import adopt_settings, project_of
 from harness.suite.running.files import files_in
 from harness.suite.running.lifeline import CLEANUP_SECONDS, end_with_parent
 
 _POLL_SECONDS = 0.2
-_PROJECT_PARTS = ("features", "steps", "fixtures", "environment.py")
+_PROJECT_PARTS = ("features", "steps", "fixtures", "environment.py", "behave.ini")
 _SOURCES = (".feature", ".py", ".sql", ".toml", ".ini")
 
 _Snapshot = dict[Path, object]
@@ -49,11 +50,12 @@ def places_of(paths: Sequence[str], settings: Mapping[str, str]) -> list[Path]:
     places = [project / "behave.ini"]
     with suppress(Exception):  # The run itself says what is wrong.
         config = Configuration(["--", *paths])
-        settings = {**config.userdata, **settings}
         runner = Runner(config)
         with runner.path_manager:
             runner.setup_paths()
-        project = Path(runner.base_dir)
+        project = project_of(runner)
+        adopt_settings(runner)
+        settings = {**config.userdata, **settings}
         given = [Path(path.removeprefix("@").split(":")[0]).absolute() for path in config.paths]
         places += [path for path in given if path != project]
     places += [project / part for part in _PROJECT_PARTS]
