@@ -40,6 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if not (args.old or args.new or args.old_env or args.new_env):
+        raise CouldNotTell(
+            "Say what to compare: --old PROFILE --new PROFILE, or one of those, --old-env or --new-env."
+        )
     results: Counter[str] = Counter()
     with Suite(args.paths, tags=args.tags, settings=_options.settings_of(args)) as suite:
         old = Side.parse("old", args.old, args.old_env, suite.settings)

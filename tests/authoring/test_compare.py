@@ -81,7 +81,10 @@ def test_a_side_that_cannot_start_is_neither_the_same_nor_different(project):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((), "The two sides are alike. Tell them apart with --old, --new, --old-env or --new-env.\n"),
+        (
+            ("--old", "reference", "--new", "reference"),
+            "The two sides are alike. Tell them apart with --old, --new, --old-env or --new-env.\n",
+        ),
         (
             ("--new", LATE_REGEN[1]),
             'There is no setting "REFSERVER_FAULT". For an environment variable, use --new-env.\n',
