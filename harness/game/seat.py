@@ -62,6 +62,7 @@ class Seat:
             if not self.run_until(lambda: keeper.current.number > current, pace.patience + pace.turn):
                 self.require_open()
                 if current > 1:  # The marker has ended a round before, so the profile is right.
+                    self.stage.server.hung = True
                     raise Failed(
                         f"The server has stopped playing rounds: turn {current} did not end in "
                         f"{pace.patience_turns + 1} turns' time. It may hang.{self.stage.server.last_lines()}"

@@ -31,6 +31,7 @@ class Server:
         """Seed the state and lay out the folder. Nothing runs until `boot`."""
         self.setup = setup
         self.up = False  # whether it should be running
+        self.hung = False  # it stopped playing rounds, though it looks idle
         self._ready = False
         self._unread: list[LogLine] = []
         self._last_lines: list[LogLine] = []

@@ -54,7 +54,7 @@ class SharedServer:
         except NotPassed:
             return False
         server.new_log_lines()
-        return server.up and not server.death()
+        return server.up and not server.hung and not server.death()
 
 
 class Loan:
