@@ -4,6 +4,7 @@ It sees only what the probe observes. With --check it exits 1 if an effect has c
 """
 
 import argparse
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -52,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
         profile, effects = setup.profile, _chosen(args.effects, setup.profile)
         probe = probe_in(suite, args.probe) if args.probe else default_probe(suite)
         method = record.Record(setup.settings.seed, probe.outline(), {})
+        _place_usual_files(args, suite.project)
         saved = _check_files(args, method)
         usage = None if args.check else count_usage(suite, probe)
 
@@ -59,7 +61,7 @@ def run(args: argparse.Namespace) -> int:
         return progress(run_jobs(suite, jobs, workers=args.jobs, cluster=args.cluster), len(jobs))
 
     found, drafted = {}, {}
-    with probe_suite(setup.project, settings, probe, effects) as suite:
+    with probe_suite(suite.scratch, settings, probe, effects) as suite:
         for effect, timeline, control in run_probes(suite, profile, effects, execute):
             found[effect] = classify(timeline, control, profile)
             if args.draft and usage and found[effect].kind == ACTS and not usage.scenarios[effect]:
@@ -95,6 +97,13 @@ def _chosen(wanted: Sequence[str], profile: Profile) -> list[str]:
     return list(
         dict.fromkeys(names.find(name, profile.effects, "effect") for name in wanted) or profile.effects
     )
+
+
+def _place_usual_files(args: argparse.Namespace, project: Path) -> None:
+    """A file that was not named is the project's, whatever the working folder."""
+    for flag in ("write", "check", "draft"):
+        if (file := getattr(args, flag)) is _CENSUS or file is _DRAFTS:
+            setattr(args, flag, Path(os.path.relpath(project / file)))
 
 
 def _check_files(args: argparse.Namespace, method: record.Record) -> dict[str, Finding]:

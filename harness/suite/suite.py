@@ -5,6 +5,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 from behave.capture import CaptureSinkAsCollector, ManyCaptured
@@ -77,6 +78,7 @@ class Suite:
             if refuse_broken_files:
                 inspection.require_sound(runner)
             self.project = project_of(runner)
+            self.scratch = Path(runner.base_dir, ".harness")  # A feature file in here finds steps/ above it.
             self.settings: dict[str, str] = dict(runner.config.userdata)
             self._run = runner.harness_run = Run(self.project, self.settings)
             cleanup.callback(runner.context._do_remaining_cleanups)

@@ -159,3 +159,10 @@ def test_a_sweep_gives_the_same_groups_on_a_cluster_though_a_worker_is_killed(pr
         workers[0].kill()
         (tmp_path / "go-on").touch()
         assert (run.wait(), run.output().endswith(expected.out)) == (1, True), run.output()
+
+
+def test_a_chosen_feature_is_sent_even_from_a_hidden_folder_as_the_censuss_is(project):
+    project.write(".harness/census/probes.feature", "")
+    parcel = pack(Recipe(project.path, (".harness/census/probes.feature",), (), {}), project.path)
+    with tarfile.open(fileobj=BytesIO(parcel.archive)) as archive:
+        assert ".harness/census/probes.feature" in archive.getnames()

@@ -44,6 +44,10 @@ def test_steps_and_hooks_may_be_inside_features(broken_game):
     )
     assert broken_game.cli("run", "--profile", "reference").code == 0
 
+    project, broken_game.path = broken_game.path, broken_game.path / "features"
+    result = broken_game.cli("census", "acid", "--write")
+    assert (result.code, (project / "census.toml").exists()) == (0, True), result
+
 
 def test_outside_a_project_the_way_in_is_named(project, tmp_path):
     project.path = tmp_path

@@ -18,7 +18,7 @@ _SUFFIX = ".feature"
 
 @dataclass(frozen=True)
 class Saver:
-    project: Path
+    scratch: Path
     folder: Path  # for a scenario that is given only a name
     settings: Mapping[str, str]  # those of the command line
 
@@ -55,11 +55,12 @@ class Saver:
     def _require_passing(self, text: str, path: Path) -> None:
         # In another process, as this one is in the middle of a scenario.
         defines = [f"--define={key}={value}" for key, value in self.settings.items()]
-        with draft(self.project / ".harness", text) as file:
+        with draft(self.scratch, text) as file:
             command = [sys.executable, "-m", "harness.cli", "explain", str(file), *defines]
             done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
         if done.returncode != 0:
-            output = (done.stdout + done.stderr).replace(f".harness/{file.name}", str(path)).rstrip()
+            output = (done.stdout + done.stderr).rstrip()
+            output = re.sub(rf"\S*\.harness/{re.escape(file.name)}", lambda _: str(path), output)
             raise CouldNotTell(f"Not saved: on a fresh server it does not pass.\n\n{output}")
 
 

@@ -31,7 +31,7 @@ def play(start: str | Seeds, settings: Mapping[str, str]) -> Verdict:
         script = Script(set(case.scenario.effective_tags) - {KNOWN_BUG})
         for each in opening:
             script.copy(each)
-        saver = Saver(suite.project, Path(case.scenario.filename).parent, settings)
+        saver = Saver(suite.scratch, Path(case.scenario.filename).parent, settings)
         terminal, consoles = sys.stdout, []
 
         @step(_CONSOLE_STEP)

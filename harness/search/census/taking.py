@@ -21,14 +21,13 @@ Execute = Callable[[Suite, Sequence[Job]], Iterable[tuple[Job, Timeline]]]
 
 @contextmanager
 def probe_suite(
-    project: Path, settings: Mapping[str, str], probe: Probe, effects: Sequence[str]
+    scratch: Path, settings: Mapping[str, str], probe: Probe, effects: Sequence[str]
 ) -> Iterator[Suite]:
     """The runs as a feature file of the project's, so that they can share servers and go to workers."""
     scenarios = [
         scenario_text(effect or "Control", probe.tags, probe.steps_with(effect))
         for effect in [*[None] * _CONTROLS, *effects]
     ]
-    scratch = project / ".harness"
     scratch.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="census-", dir=scratch) as folder:
         file = Path(folder, "probes.feature")

@@ -38,7 +38,10 @@ def pack(recipe: Recipe, project: Path) -> Parcel:
     _require_small(root, files)
     if (recipe.folder / ".behaverc").is_file():
         files.append(recipe.folder / ".behaverc")
-    needed = [recipe.folder / file for file in recipe.files] + _profile_files(recipe.settings, project)
+    features = [Path(os.path.normpath(recipe.folder / file)) for file in recipe.files]
+    # A census keeps its probes in a hidden folder.
+    files = list(dict.fromkeys([*files, *(file for file in features if file.is_relative_to(root))]))
+    needed = features + _profile_files(recipe.settings, project)
     if left_out := {file.resolve() for file in needed} - {file.resolve() for file in files}:
         raise CouldNotTell(
             f"{min(left_out)} cannot be sent to the cluster. Move it into {root}, and not to a hidden folder."
