@@ -170,7 +170,7 @@ def talk_over_tls(connect, context, **keys):
     # The server does nothing until the client has been made and has sent its line.
     client, server = connect(profile(tls=True, **keys))
     client.send_line("hi")
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool, closing(client):
         pool.submit(serve)
         return client, story(drain_until(client, lambda _: client.closed))
 
