@@ -23,7 +23,7 @@ lint: .venv/installed-dev
 	$(BIN)/python hatch_build.py --check
 
 soak: .venv/installed-dev system-packages
-	$(BIN)/pytest -m soak
+	$(BIN)/pytest -m soak -n auto
 
 bench: .venv/installed-dev system-packages
 	$(BIN)/python -m bench

@@ -1,4 +1,4 @@
-"""What a census costs, against one scenario for each effect under plain behave."""
+"""What a census costs, against one scenario for each effect. Both run with one job."""
 
 import time
 from statistics import median
@@ -40,4 +40,4 @@ def census_seconds(project):
 
 def scenario_seconds(project):
     # The effects that log an error fail their scenarios.
-    return timed(project, "behave", must_pass=False).seconds
+    return timed(project, "mud-harness", "run", must_pass=False).seconds

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,14 @@ from harness.report.runs import RunFolder
 from tests.projects import BIN, ROOT, Project
 
 NINE_READINGS = (ROOT / "features" / "balm.feature").read_text().split("  Scenario: ")[1].partition("\n")[2]
+# A process inherits its parent's peak memory, so the one that is measured gets a small parent.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -61,16 +68,14 @@ def write_balm_suite(project, size):
 
 def timed(project, program, *arguments, must_pass=True):
     """The whole command, its own start-up and report included."""
-    started = time.perf_counter()
-    process = subprocess.Popen([BIN / program, *arguments], cwd=project.path, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
+    stopwatch = [sys.executable, "-S", "-c", _STOPWATCH, BIN / program, *arguments]
+    process = subprocess.run(stopwatch, cwd=project.path, stdout=subprocess.PIPE)
+    seconds, peak_kb = map(float, process.stdout.split())
     verdicts = [timeline.verdict for timeline in RunFolder.latest(project.path).timelines()]
     if must_pass and process.returncode:
         wrong = next((t.message for t in project.timelines().values() if t.verdict != "passed"), "")
         raise SystemExit(f"{program} {' '.join(arguments)} exited {process.returncode}.\n{wrong}")
-    return Timed(seconds, usage.ru_maxrss / 1024, verdicts.count("passed"), len(verdicts))
+    return Timed(seconds, peak_kb / 1024, verdicts.count("passed"), len(verdicts))
 
 
 @contextmanager

@@ -35,10 +35,14 @@ def measure():
         yield Target("runs whose results differ", sum(other != outcomes[0] for other in outcomes), at_most=0)
 
     with scratch_project() as project:
+        # The small suite runs before and after the large one, as a shared machine's speed drifts.
         runs = []
-        for size in (100, 1000):
+        for size in (100, 100, 1000, 100, 100):
             write_balm_suite(project, size)
             runs.append(timed(project, "mud-harness", "run"))
-            show(f"{size:,} scenarios", f"{runs[-1].seconds:.1f} s, {runs[-1].peak_mb:.0f} MB")
-        yield Target("time, ten times the scenarios", runs[1].seconds / runs[0].seconds, at_most=11)
-        yield Target("memory, ten times the scenarios", runs[1].peak_mb / runs[0].peak_mb, at_most=1.5)
+    large = runs.pop(2)
+    seconds, peak_mb = median(run.seconds for run in runs), median(run.peak_mb for run in runs)
+    show("100 scenarios", f"{seconds:.1f} s, {peak_mb:.0f} MB")
+    show("1,000 scenarios", f"{large.seconds:.1f} s, {large.peak_mb:.0f} MB")
+    yield Target("time, ten times the scenarios", large.seconds / seconds, at_most=11)
+    yield Target("memory, ten times the scenarios", large.peak_mb / peak_mb, at_most=1.5)

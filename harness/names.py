@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from harness.errors import CouldNotTell, did_you_mean
 
 
+@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
