@@ -5,14 +5,13 @@ import re
 import pytest
 
 from tests.authoring.test_play import playing
-from tests.evennia.example import evennia_project  # noqa: F401  (a fixture)
 from tests.report.conftest import chromium, driver  # noqa: F401  (fixtures)
 
 BALM = "features/balm.feature"
 
 
 @pytest.fixture
-def example(evennia_project):  # noqa: F811
+def example(evennia_project):
     return evennia_project
 
 
@@ -44,7 +43,7 @@ def test_record_restores_the_example(example):
 
 
 @pytest.mark.soak
-def test_the_report_shows_a_failure(example, driver):  # noqa: F811
+def test_the_report_shows_a_failure(example, driver):
     from tests.report import browser
 
     file = example.path / BALM
