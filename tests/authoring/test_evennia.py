@@ -43,7 +43,7 @@ def test_record_restores_the_example(example):
 
 
 @pytest.mark.soak
-def test_the_report_shows_a_failure(example, driver):
+def test_the_report_shows_a_failure(example, driver):  # noqa: F811
     from tests.report import browser
 
     file = example.path / BALM
