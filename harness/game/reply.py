@@ -30,7 +30,6 @@ class EchoFilter:
 class Reply:
     command: str | None = None  # None before the first command
     sent_at: int = 0
-    sent_on_turn: int = 0
     last_turn: int = 0  # by whose end the command has run, if the server queues one a round
     began_at: int | None = None
     last_text_at: int | None = None

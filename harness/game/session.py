@@ -60,8 +60,8 @@ class Session:
         if not aside:
             if self.reply.seems_queued(self._pace.reply) and self.turns.entered:
                 self._queue_full_until = self.reply.last_turn
-            turn = self.turns.current.number
-            self.reply = Reply(command, now, turn, max(turn, self._queue_full_until + 1))
+            last_turn = max(self.turns.current.number, self._queue_full_until + 1)
+            self.reply = Reply(command, now, last_turn)
             self.turns.current.commands.append(self._secrets.mask(command))
 
     def note_command(self, now: int, *, own: bool) -> None:

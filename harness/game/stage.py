@@ -54,9 +54,9 @@ class Stage:
         while True:
             try:
                 return Connection(host, port, self.setup.profile)
-            except OSError as error:
+            except ConnectionRefusedError as error:
                 # Some servers print their ready line just before they bind.
-                if not isinstance(error, ConnectionRefusedError) or self.now >= limit:
+                if self.now >= limit:
                     raise CouldNotTell(
                         f"Cannot connect to {host}:{port}: {error.strerror or error}. "
                         f"Does the server listen on {{port}}?{self.server.last_lines()}"
