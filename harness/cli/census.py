@@ -15,16 +15,16 @@ from harness.cli._execution import add_execution, progress
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.report.words import counted
-from harness.search.census import drafts, record, table
-from harness.search.census.findings import ACTS, UNKNOWN, Finding, classify
-from harness.search.census.probe import Probe, default_probe, probe_in
-from harness.search.census.taking import probe_suite, run_probes
-from harness.search.census.usage import count_usage
-from harness.search.seeded import setup_of
 from harness.suite.pool import Job, StepText, run_jobs
 from harness.suite.suite import Suite
 from harness.textfiles import write_atomically
 from harness.timeline import Timeline
+from harness.tools.census import drafts, record, table
+from harness.tools.census.findings import ACTS, UNKNOWN, Finding, classify
+from harness.tools.census.probe import Probe, default_probe, probe_in
+from harness.tools.census.run import probe_suite, run_probes
+from harness.tools.census.usage import count_usage
+from harness.tools.seeded import setup_of
 
 _CENSUS = Path("census.toml")
 _DRAFTS = Path("features", "drafted_effects.feature")

@@ -8,12 +8,12 @@ import argparse
 from collections import Counter
 from textwrap import indent
 
-from harness.authoring.comparing import compare
-from harness.authoring.sides import Side
 from harness.cli import _execution, _options
 from harness.errors import CouldNotTell
 from harness.report.words import counted, one_line
 from harness.suite.suite import Suite
+from harness.tools.compare.comparing import compare
+from harness.tools.compare.sides import Side
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

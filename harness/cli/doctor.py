@@ -7,9 +7,9 @@ from textwrap import indent
 from behave.exception import ConfigError
 
 from harness.cli._options import add_settings, settings_of
-from harness.doctor import examine
 from harness.errors import CouldNotTell
 from harness.suite.project import user_data_of
+from harness.tools.doctor import examine
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

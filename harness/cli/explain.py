@@ -5,11 +5,11 @@ Exits 0 if the scenario passed, 1 if it failed and 2 if that could not be told.
 
 import argparse
 
-from harness.authoring.explaining import run_whole
 from harness.cli import _options
 from harness.report.text import explain
 from harness.suite.suite import Suite
 from harness.timeline import Verdict
+from harness.tools.explain import run_whole
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,9 @@ import argparse
 
 from harness.cli._options import add_selection, add_settings, settings_of
 from harness.errors import CouldNotTell
-from harness.suite.reading.lint import lint
 from harness.suite.reading.problems import listing
 from harness.suite.suite import Suite
+from harness.tools.lint import lint
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

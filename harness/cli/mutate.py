@@ -7,8 +7,8 @@ import argparse
 
 from harness.cli import _options
 from harness.cli._execution import progress
-from harness.search.mutate import conclusion, describe, mutate
 from harness.suite.suite import Suite
+from harness.tools.mutate.mutating import conclusion, describe, mutate
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

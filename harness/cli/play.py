@@ -6,10 +6,10 @@ The game starts from a scenario's Given steps, or from flags. Once in it, type /
 import argparse
 import re
 
-from harness.authoring.play.opening import Seeds
-from harness.authoring.play.sitting import play
 from harness.cli import _options
 from harness.errors import CouldNotTell
+from harness.tools.play.opening import Seeds
+from harness.tools.play.session import play
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

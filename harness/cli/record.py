@@ -7,11 +7,11 @@ Scenarios run twice, and a value is written only if both runs gave it. Exits 0 i
 import argparse
 from collections import defaultdict
 
-from harness.authoring.recording import Recording
 from harness.cli import _execution, _options
 from harness.report.words import counted
 from harness.suite.suite import Case, Suite
 from harness.timeline import Verdict
+from harness.tools.record.recording import Recording
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -14,9 +14,9 @@ from typing import NoReturn
 
 from harness.cli._execution import add_execution, progress, say
 from harness.cli._options import add_selection, add_settings, exit_code, settings_of
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell, NotPassed
-from harness.game.settings import Settings
-from harness.game.setup import cached_profile
 from harness.report.runs import RunFolder
 from harness.suite import interrupts
 from harness.suite.pool import Job, run_jobs

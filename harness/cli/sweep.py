@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 
 from harness.cli import _options
 from harness.cli._execution import add_execution, progress
+from harness.engine.settings import Settings
 from harness.errors import CouldNotTell
-from harness.game.settings import Settings
-from harness.search.reproducing import Reproducer
-from harness.search.sweep import parse_seeds, sweep
-from harness.search.sweep_text import describe
 from harness.suite.pool import Job, run_jobs
 from harness.suite.suite import Suite
 from harness.timeline import Timeline
+from harness.tools.sweep.reproducing import Reproducer
+from harness.tools.sweep.sweeping import parse_seeds, sweep
+from harness.tools.sweep.text import describe
 
 _USUAL_SEEDS = "1..100"
 

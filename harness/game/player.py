@@ -2,13 +2,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
+from harness.engine import menus, sightings, text_checks, vital_checks
+from harness.engine.dialogue import Dialogue
+from harness.engine.seat import Seat
+from harness.engine.text_checks import Sought
+from harness.engine.timings import nanoseconds
+from harness.engine.wanted import Wanted
 from harness.errors import CouldNotTell, Failed, did_you_mean
-from harness.game import menus, sightings, text_checks, vital_checks
-from harness.game.dialogue import Dialogue
-from harness.game.pace import nanoseconds
-from harness.game.seat import Seat
-from harness.game.text_checks import Sought
-from harness.game.wanted import Wanted
 from harness.report.text import label
 from harness.timeline import Value
 
@@ -54,7 +54,7 @@ class Player:
         name = self._game._known_as(self.name)
         character = stage.setup.character_name(name)
         self._values = {**stage.server.values, "name": name, "character": character}
-        self._seats.append(Seat(stage, stage.connect(self.name, character), self._game._judge))
+        self._seats.append(Seat(stage, stage.connect(self.name, character), self._game._world.checks))
 
     def log_on(self, password: str | None = None) -> None:
         self.connect()
@@ -65,7 +65,7 @@ class Player:
 
     def create_account(self, character: str) -> None:
         """Connect and play the profile's `login.create`, which ends where `login.log_on` does."""
-        if not self._game._setup.profile.login.create:
+        if not self._game._world.setup.profile.login.create:
             raise CouldNotTell("The profile has no login.create dialogue.")
         self.connect()
         self._values["character"] = self._seat.session.character = character
@@ -86,7 +86,7 @@ class Player:
                 dialogue.check_refusals()
             return session.turns.entered
 
-        if profile.vitals.poll is not None and not seat.run_until(entered, seat.stage.pace.reply):
+        if profile.vitals.poll is not None and not seat.run_until(entered, seat.stage.timings.reply):
             seat.type(profile.vitals.poll, aside=True)
         if not seat.run_until(entered, nanoseconds(profile.login.timeout_seconds)):
             seat.require_open()
@@ -104,7 +104,7 @@ class Player:
         if seat.session.turns.entered and seat.stage.setup.profile.login.log_off:
             seat.session.unmatched = ""
             self._dialogue("log_off").play()
-            seat.run_until(lambda: False, seat.stage.pace.reply)
+            seat.run_until(lambda: False, seat.stage.timings.reply)
         self._hang_up(reset=False)
 
     def drop_connection(self) -> None:
@@ -170,7 +170,7 @@ class Player:
     def expect_never(self, text: Text) -> None:
         """Check all that this player has been sent, now and again when the game finishes."""
         self._never.append(self._game._sought(text))
-        self._game._judge.count()
+        self._game._world.checks.count()
         self._check_never()
 
     def expect_greyed(self, row: str, *, greyed: bool = True) -> None:
@@ -179,18 +179,20 @@ class Player:
     def expect_creature(self, creature: str, name: str, wanted: Wanted | Value) -> None:
         """Check a number of one of the profile's [creatures]."""
         actual = sightings.creature_value(self._seat, creature, name)
-        self._game._judge.compare(
+        self._game._world.checks.compare(
             f"The {creature}'s {label(name)}", wanted, actual, self._seat.session.excerpt()
         )
 
     def expect_gmcp(self, path: str, wanted: Wanted | Value) -> None:
         """Check the last value that came for a path such as "Char.Vitals.hp"."""
-        self._game._judge.compare(f"The GMCP value {path}", wanted, sightings.gmcp_value(self._seat, path))
+        self._game._world.checks.compare(
+            f"The GMCP value {path}", wanted, sightings.gmcp_value(self._seat, path)
+        )
 
     def expect_disconnected(self) -> None:
         seat = self._seat
         seat.judge.count()
-        if not seat.run_until(lambda: not seat.session.open, seat.stage.pace.patience):
+        if not seat.run_until(lambda: not seat.session.open, seat.stage.timings.patience):
             raise Failed(f'"{self.name}" is still connected.{seat.session.excerpt()}')
 
     @property
@@ -206,14 +208,14 @@ class Player:
         return Dialogue(self._seat.stage, self._seat.session, name, self._values)
 
     def _entering_takes_an_answer(self) -> bool:
-        return any(line.send is not None for line in self._game._setup.profile.login.enter_game)
+        return any(line.send is not None for line in self._game._world.setup.profile.login.enter_game)
 
     def _hang_up(self, *, reset: bool) -> None:
         stage = self._seat.stage
         self._seat.session.close(reset=reset)
         stage.settle()
         if stage.server.up:
-            stage.pass_time(stage.pace.reply)  # A server that polls notices, and saves, only now.
+            stage.pass_time(stage.timings.reply)  # A server that polls notices, and saves, only now.
 
     def _finish(self) -> None:
         if not self._never:

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from harness.engine.wanted import Wanted, as_value, at_least, at_most, between
 from harness.errors import CouldNotTell, did_you_mean
-from harness.game.wanted import Wanted, as_value, at_least, at_most, between
 
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
 APOSTROPHE = "['\u2018\u2019\u02bc\u00b4]"

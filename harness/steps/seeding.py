@@ -1,6 +1,6 @@
 """Seeding, before the server is started"""
 
-from harness.game.wanted import as_value
+from harness.engine.wanted import as_value
 from harness.steps import tables
 from harness.steps.grammar import count, whole_number
 from harness.steps.phrases import Context, library_step

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from harness import names
+from harness.engine.rows import NULL
+from harness.engine.vital_checks import find_vital
 from harness.errors import CouldNotTell
 from harness.game import Wanted
-from harness.game.rows import NULL
-from harness.game.vital_checks import find_vital
+from harness.game.game import world_of
 from harness.seeding.plan import find_field
 from harness.steps.grammar import count, wanted_in_cell
 from harness.steps.phrases import Context
@@ -27,7 +28,7 @@ def rows(context: Context, *required: str) -> list[dict[str, str]]:
 
 
 def timeline(context: Context) -> list[tuple[int, dict[str, Wanted]]]:
-    vitals = context.game._setup.profile.vitals.names
+    vitals = world_of(context.game).setup.profile.vitals.names
     return [
         (count(turn), {vital: wanted_in_cell(cell) for vital, cell in cells.items()})
         for turn, cells in _filled_cells(context, "turn", lambda heading: find_vital(heading, vitals))
@@ -35,7 +36,7 @@ def timeline(context: Context) -> list[tuple[int, dict[str, Wanted]]]:
 
 
 def characters(context: Context) -> list[tuple[str, dict[str, str]]]:
-    profile = context.game._setup.profile
+    profile = world_of(context.game).setup.profile
     return _filled_cells(context, "name", lambda heading: find_field(heading, profile))
 
 

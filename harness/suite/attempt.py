@@ -8,11 +8,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from harness.engine.head_start import HeadStart
+from harness.engine.settings import Settings
+from harness.engine.sharing import Loan
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.game import Game
-from harness.game.head_start import HeadStart
-from harness.game.settings import Settings
-from harness.game.sharing import Loan
+from harness.game.game import world_of
 from harness.report.runs import RunFolder
 from harness.report.text import printable
 from harness.suite.matching import Steps
@@ -74,7 +75,7 @@ class Attempt:
         self._past_failures = past_failures
         try:
             game = self._game = context.game = new_game(self._settings, self._project)
-            game._loan, game._judge.recording = loan, recording
+            world_of(game).lease, world_of(game).checks.recording = loan, recording
             context.player = _FirstPlayer(game)
             self.timeline = game.timeline
             self._announce_steps(game)
@@ -84,7 +85,7 @@ class Attempt:
         timeline.feature, timeline.name = scenario.feature.name, scenario.name
         timeline.location = location_of(scenario, self._project)
         timeline.tags = sorted(scenario.effective_tags)
-        flags = self._game._setup.settings.as_flags(_usual_settings(context)) if self._game else ""
+        flags = world_of(self._game).setup.settings.as_flags(_usual_settings(context)) if self._game else ""
         timeline.rerun = rerun_command(scenario, flags)
 
     def _announce_steps(self, game: Game) -> None:
@@ -127,7 +128,7 @@ class Attempt:
             if last:
                 self._game.finish()
         except Failed as failure:
-            self._game._check_excuses(failure)
+            world_of(self._game).check_excuses(failure)
             raise
         except SystemExit as leaving:
             raise CouldNotTell(f"The step called sys.exit({leaving.code!r}).") from None
@@ -159,7 +160,7 @@ class Attempt:
         timeline = self.timeline
         self._over = True
         if self._game:
-            self._game._hide_secrets()
+            world_of(self._game).hide_secrets()
         if error:
             said = [*self._failures, str(error) or _BARE_ASSERT]
             timeline.message = printable(self._mask("\n\n".join(said)))
@@ -200,7 +201,7 @@ class Attempt:
         return Failed(self._failures.pop()) if self._failures else None
 
     def _mask(self, text: str) -> str:
-        return self._game._setup.secrets.mask(text) if self._game else text
+        return world_of(self._game).setup.secrets.mask(text) if self._game else text
 
 
 class _Mended(Failed):
@@ -216,7 +217,7 @@ class _FirstPlayer:
 
     def __getattr__(self, attribute: str) -> Any:
         if self._name is None:
-            setup = self._game._setup
+            setup = world_of(self._game).setup
             self._name = next(reversed(setup.plan.characters), setup.name)
             if self._name is None and attribute != "connect":
                 raise CouldNotTell('Nobody has logged on. Add the step: I log on as "NAME"')

@@ -5,8 +5,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from harness.engine.head_start import HeadStart
 from harness.errors import NotPassed
-from harness.game.head_start import HeadStart
+from harness.game.game import world_of
 from harness.suite.attempt import new_game
 from harness.suite.matching import Steps
 from harness.suite.rehearsal import rehearse
@@ -46,7 +47,7 @@ class HeadStarts:
 
     def _start(self, scenario: Any) -> HeadStart | None:
         game = new_game(self._settings, self._project)
-        setup, server = game._setup, game._setup.profile.server
+        setup, server = world_of(game).setup, world_of(game).setup.profile.server
         allowed = (
             server.start_ahead and not server.shared and setup.stepped and setup.settings.runtime == "process"
         )

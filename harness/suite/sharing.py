@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from harness.engine.sharing import Loan, SharedServer
 from harness.errors import NotPassed
 from harness.game import Game
-from harness.game.sharing import Loan, SharedServer
+from harness.game.game import world_of
 from harness.suite.attempt import new_game
 from harness.suite.matching import Steps
 from harness.suite.rehearsal import rehearse
@@ -28,7 +29,7 @@ class SharedServers:
                 game = new_game(settings, project)
             except NotPassed:
                 return  # Each scenario reports it when it runs.
-            setup = game._setup
+            setup = world_of(game).setup
             if not setup.profile.server.shared or setup.settings.runtime == "attach":
                 return
             if _can_share(scenario, game, steps):
@@ -52,4 +53,4 @@ def _can_share(scenario: Any, game: Game, steps: Steps) -> bool:
     if OWN_SERVER in scenario.effective_tags or any(entry and entry.own_server for entry in entries):
         return False
     # Raw rows can refer to characters and to each other, in ways that renaming would break.
-    return rehearse(scenario.all_steps, game, steps.meaning) and not game._setup.plan.rows
+    return rehearse(scenario.all_steps, game, steps.meaning) and not world_of(game).setup.plan.rows

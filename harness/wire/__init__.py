@@ -2,9 +2,9 @@
 
 from harness.wire.captures import Packet, read_capture, replay, write_capture
 from harness.wire.connection import Connection
+from harness.wire.decoder import TelnetDecoder
 from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text
 from harness.wire.screen import Screen
-from harness.wire.session import Session
 
 __all__ = [
     "Connection",
@@ -15,7 +15,7 @@ __all__ = [
     "Packet",
     "Reading",
     "Screen",
-    "Session",
+    "TelnetDecoder",
     "Text",
     "read_capture",
     "replay",

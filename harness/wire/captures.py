@@ -9,8 +9,8 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.textfiles import read_text, write_atomically
+from harness.wire.decoder import TelnetDecoder
 from harness.wire.events import Event, Marker, Reading
-from harness.wire.session import Session
 
 _EXAMPLE = '{"t": 0.5, "dir": "in", "hex": "48503a"}'
 
@@ -47,7 +47,7 @@ def write_capture(path: Path, packets: Iterable[Packet]) -> None:
 
 def replay(packets: Iterable[Packet], profile: Profile) -> Iterator[tuple[float, Event]]:
     """What a connection makes of the server's side, each event with the time of its last packet."""
-    session = Session(profile)
+    session = TelnetDecoder(profile)
     quiet = min(profile.turn.reply_seconds, profile.turn.seconds / 4)
     seconds = 0.0
     for packet in packets:

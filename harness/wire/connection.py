@@ -15,8 +15,8 @@ from harness import limits
 from harness.errors import CouldNotTell, Failed
 from harness.profile import Profile
 from harness.wire.captures import Packet
+from harness.wire.decoder import PIECE, TelnetDecoder
 from harness.wire.events import Event, Text
-from harness.wire.session import PIECE, Session
 
 if TYPE_CHECKING:
     from harness.wire.tls import Tls
@@ -35,7 +35,7 @@ class Connection(_Spawn):
     def __init__(self, host: str, port: int, profile: Profile, *, record: bool = False) -> None:
         self.recorded: list[Packet] = []  # only the server's side, since ours has passwords
         self._recording_since = time.monotonic() if record else None
-        self._session = Session(profile)
+        self._session = TelnetDecoder(profile)
         self._tls = _start_tls(host, profile) if profile.connection.tls else None
         super().__init__(_connect(host, port), encoding=profile.connection.encoding)
         self.delayafterread = None

@@ -15,7 +15,7 @@ from tests.projects import BIN
 AT_EVERY_MOMENT = """
 import sys
 from pathlib import Path
-from harness.authoring.recording import Recording
+from harness.tools.record.recording import Recording
 from harness.cli import main
 
 write, states = Recording._write, []

@@ -7,7 +7,7 @@ from behave.parser import parse_feature
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.authoring.source import Source
+from harness.tools.record.source import Source
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 values = st.text("0123456789-ab é|", min_size=1, max_size=6).map(str.strip).filter(bool)

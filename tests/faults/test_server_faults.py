@@ -92,7 +92,7 @@ def test_without_a_marker_a_silent_hang_is_like_a_server_that_sends_no_vitals(si
 SQUATTER = """
 import socket
 from behave import given
-from harness.game.server import Server
+from harness.engine.server import Server
 
 @given("another program takes the port")
 def take_the_port(context):

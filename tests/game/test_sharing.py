@@ -2,9 +2,10 @@ from contextlib import closing
 
 import pytest
 
+from harness.engine.sharing import SharedServer
 from harness.errors import Failed
 from harness.game import Game
-from harness.game.sharing import SharedServer
+from harness.game.game import world_of
 
 
 def test_a_shared_server_that_hung_is_not_lent_again(toy, tmp_path):
@@ -18,8 +19,11 @@ def test_a_shared_server_that_hung_is_not_lent_again(toy, tmp_path):
         player.wait(1)
         return player
 
-    with closing(SharedServer(first._setup)) as shared:
-        first._loan, second._loan = shared.join(first._setup), shared.join(second._setup)
+    with closing(SharedServer(world_of(first).setup)) as shared:
+        world_of(first).lease, world_of(second).lease = (
+            shared.join(world_of(first).setup),
+            shared.join(world_of(second).setup),
+        )
         with pytest.raises(Failed, match="stopped playing rounds"), first:
             player = enter(first)
             player.type("hang")

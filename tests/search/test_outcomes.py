@@ -1,5 +1,5 @@
-from harness.search.outcomes import outcome_of
 from harness.timeline import Step, Timeline
+from harness.tools.outcomes import outcome_of
 
 
 def failure(message, line=5):

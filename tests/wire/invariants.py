@@ -1,7 +1,7 @@
 """What must hold for any bytes. The property tests and the fuzzer share it."""
 
 from harness.errors import CouldNotTell
-from harness.wire import Session
+from harness.wire import TelnetDecoder
 from tests.wire.support import GMCP_VITALS, MSDP_VITALS, OPEN_ENDED, profile, raw_text, story
 
 PROFILES = [
@@ -24,7 +24,7 @@ FRAGMENTS = [
 
 
 def outcome(profile, packets):
-    session = Session(profile)
+    session = TelnetDecoder(profile)
     try:
         replies = b"".join(session.receive(packet) for packet in packets)
         session.finish()

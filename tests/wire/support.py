@@ -5,7 +5,7 @@ from pathlib import Path
 from harness.profile import Profile
 from harness.profile.play import Exchange, Login, Turn
 from harness.profile.wire import Connection, Vitals
-from harness.wire import Reading, Session, Text
+from harness.wire import Reading, TelnetDecoder, Text
 
 PROMPT = r"HP: (?P<hp>-?\d+)/(?P<max_hp>\d+)> "
 OPEN_ENDED = r"HP: (?P<hp>\d+)"
@@ -65,7 +65,7 @@ def vital(events, name="hp"):
 
 
 def heard(profile, *packets, finish=False):
-    session = Session(profile)
+    session = TelnetDecoder(profile)
     for packet in packets:
         session.receive(packet)
     if finish:

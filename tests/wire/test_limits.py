@@ -5,7 +5,7 @@ import pytest
 
 from harness import limits
 from harness.errors import CouldNotTell
-from harness.wire import Session
+from harness.wire import TelnetDecoder
 from tests.wire.support import GA, OPEN_ENDED, START_COMPRESSION, heard, profile, vital
 
 LINE = b"x" * 1023 + b"\n"
@@ -30,7 +30,7 @@ LINE = b"x" * 1023 + b"\n"
     ids=lambda value: str(value)[:20],
 )
 def test_a_flood_is_refused(keys, opening, unit, refusal):
-    session = Session(profile(**keys))
+    session = TelnetDecoder(profile(**keys))
     with pytest.raises(CouldNotTell, match=refusal):
         session.receive(opening + unit * (9 * limits.MIB // len(unit)))
 
@@ -50,7 +50,7 @@ def test_a_compression_bomb_is_refused_before_it_is_unpacked():
 
 
 def test_each_turn_may_use_the_whole_limit():
-    session = Session(profile())
+    session = TelnetDecoder(profile())
     for _ in range(2):
         session.new_turn()
         session.receive(LINE * (limits.OUTPUT_PER_TURN // len(LINE)))

@@ -2,7 +2,7 @@ import pytest
 
 from harness.profile.building import Invalid, build
 from harness.profile.wire import Connection, Vitals
-from harness.wire import Reading, Session
+from harness.wire import Reading, TelnetDecoder
 from tests.wire.support import GMCP_VITALS, MSDP_VITALS, gmcp, msdp, profile, story_however_cut, vital
 
 
@@ -41,7 +41,7 @@ def test_msdp_variables_that_come_together_make_one_reading():
 
 
 def test_flush_releases_a_partial_update_but_never_one_without_hp():
-    session = Session(profile(msdp=MSDP_VITALS))
+    session = TelnetDecoder(profile(msdp=MSDP_VITALS))
     for message, expected in (("HEALTH_MAX", []), ("HEALTH", [5]), ("HEALTH_MAX", [5]), ("MANA", [])):
         session.receive(msdp(message, 5))
         session.flush()

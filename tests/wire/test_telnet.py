@@ -3,7 +3,7 @@ import zlib
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.wire import Gmcp, GoAhead, Reading, Session
+from harness.wire import Gmcp, GoAhead, Reading, TelnetDecoder
 from tests.wire.support import (
     EOR,
     GA,
@@ -21,35 +21,35 @@ WILL, WONT, DO, DONT = b"\xff\xfb", b"\xff\xfc", b"\xff\xfd", b"\xff\xfe"
 
 
 def test_a_server_that_offers_nothing_hears_nothing():
-    assert Session(profile(gmcp=GMCP_VITALS)).receive(b"Login: " + GA) == b""
+    assert TelnetDecoder(profile(gmcp=GMCP_VITALS)).receive(b"Login: " + GA) == b""
 
 
 @pytest.mark.parametrize("option", [1, 3, 25, 42, 86, 201])
 def test_a_known_offer_is_accepted_once_and_may_be_withdrawn_and_renewed(option):
-    session, code = Session(profile()), bytes([option])
+    session, code = TelnetDecoder(profile()), bytes([option])
     replies = [session.receive(verb + code) for verb in (WILL, WILL, WONT, WONT, WILL)]
     assert replies == [DO + code, b"", DONT + code, b"", DO + code]
 
 
 def test_mxp_is_refused_in_both_directions():
-    assert Session(profile()).receive(WILL + b"[" + DO + b"[") == DONT + b"[" + WONT + b"["
+    assert TelnetDecoder(profile()).receive(WILL + b"[" + DO + b"[") == DONT + b"[" + WONT + b"["
 
 
 def test_negotiation_ends_with_a_server_that_answers_every_reply_by_asking_again():
     for option in range(256):
         for verb in (WILL, WONT, DO, DONT):
-            session = Session(profile())
+            session = TelnetDecoder(profile())
             session.receive(verb + bytes([option]))
             assert session.receive(verb + bytes([option])) == b""
 
 
 def test_the_window_size_is_sent_with_iac_doubled():
-    reply = Session(profile(columns=255)).receive(DO + b"\x1f")
+    reply = TelnetDecoder(profile(columns=255)).receive(DO + b"\x1f")
     assert reply == WILL + b"\x1f\xff\xfa\x1f\x00\xff\xff\x00\x19\xff\xf0"
 
 
 def test_the_terminal_type_is_told_only_once_agreed():
-    session, ask = Session(profile(terminal="vt100")), b"\xff\xfa\x18\x01\xff\xf0"
+    session, ask = TelnetDecoder(profile(terminal="vt100")), b"\xff\xfa\x18\x01\xff\xf0"
     assert session.receive(ask) == b""
     assert session.receive(DO + b"\x18" + ask) == WILL + b"\x18\xff\xfa\x18\x00vt100\xff\xf0"
 
@@ -64,18 +64,18 @@ def test_the_terminal_type_is_told_only_once_agreed():
     ],
 )
 def test_only_the_profiles_charset_is_accepted(offer, answer):
-    reply = Session(profile()).receive(DO + b"*\xff\xfa*\x01" + offer + b"\xff\xf0")
+    reply = TelnetDecoder(profile()).receive(DO + b"*\xff\xfa*\x01" + offer + b"\xff\xf0")
     assert reply == WILL + b"*\xff\xfa*" + answer + b"\xff\xf0"
 
 
 def test_msdp_is_asked_for_what_the_profile_maps_and_otherwise_refused():
-    reply = Session(profile(msdp=MSDP_VITALS)).receive(WILL + b"E")
+    reply = TelnetDecoder(profile(msdp=MSDP_VITALS)).receive(WILL + b"E")
     assert reply == DO + b"E\xff\xfaE\x01REPORT\x02HEALTH\x02HEALTH_MAX\xff\xf0"
-    assert Session(profile()).receive(WILL + b"E") == DONT + b"E"
+    assert TelnetDecoder(profile()).receive(WILL + b"E") == DONT + b"E"
 
 
 def test_gmcp_is_asked_for_the_modules_that_are_needed():
-    reply = Session(profile(gmcp=GMCP_VITALS, gmcp_modules=("Room", "Comm 2"))).receive(WILL + b"\xc9")
+    reply = TelnetDecoder(profile(gmcp=GMCP_VITALS, gmcp_modules=("Room", "Comm 2"))).receive(WILL + b"\xc9")
     assert reply.startswith(DO + b"\xc9\xff\xfa\xc9Core.Hello {")
     assert reply.endswith(gmcp('Core.Supports.Set ["Char 1", "Room 1", "Comm 2"]'))
 
@@ -96,13 +96,13 @@ def test_commands_come_in_order_with_the_text():
 def test_byte_ff_is_doubled_both_ways():
     latin = profile(encoding="latin-1")
     assert story_however_cut(latin, b"a\xff\xff\xff\xffb\xff\xff" + GA) == ["aÿÿbÿ", GoAhead()]
-    assert Session(latin).encode("ÿ{port}") == b"\xff\xff{port}"
-    assert Session(profile()).encode("\udcff") == b"\xff\xff"
+    assert TelnetDecoder(latin).encode("ÿ{port}") == b"\xff\xff{port}"
+    assert TelnetDecoder(profile()).encode("\udcff") == b"\xff\xff"
 
 
 def test_a_character_that_the_encoding_lacks_is_not_sent_as_another():
     with pytest.raises(CouldNotTell, match=r"Cannot send 'ë': ascii .* connection\.encoding"):
-        Session(profile(encoding="ascii")).encode("Zoë")
+        TelnetDecoder(profile(encoding="ascii")).encode("Zoë")
 
 
 def test_a_character_in_pieces_is_one_character():

@@ -1,6 +1,6 @@
 import pytest
 
-from harness.wire import GoAhead, Marker, Reading, Screen, Session, Text
+from harness.wire import GoAhead, Marker, Reading, Screen, TelnetDecoder, Text
 from tests.wire.support import (
     EOR,
     GA,
@@ -43,7 +43,7 @@ def test_a_reading_comes_right_after_the_text_that_completed_it():
 
 
 def test_a_reading_in_pieces_is_one_reading():
-    session = Session(profile())
+    session = TelnetDecoder(profile())
     session.receive(b"HP: 1")
     session.flush()
     assert vital(session.take()) == []
@@ -67,7 +67,7 @@ def test_an_open_ended_reading_waits_for_what_follows(end, after):
 
 
 def test_flush_releases_a_held_reading_once():
-    session = Session(profile(OPEN_ENDED))
+    session = TelnetDecoder(profile(OPEN_ENDED))
     session.receive(b"HP: 16")
     session.flush()
     assert vital(session.take()) == [16]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.game.settings import Settings
+from harness.engine.settings import Settings
 from harness.names import fold
 from harness.suite.reading.problems import Problem
 from harness.textfiles import read_text

@@ -8,9 +8,9 @@ from typing import Any, Self
 
 from behave.model import Step, Table, Text
 
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
-from harness.game.settings import Settings
-from harness.game.setup import cached_profile
 from harness.profile import Profile
 from harness.suite.attempt import rerun_command
 from harness.suite.suite import Case, Suite

@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
-from harness.game.settings import Settings
-from harness.game.setup import cached_profile
 from harness.report import retention
 from harness.suite.running.files import files_in
 from harness.suite.running.jobs import StepText

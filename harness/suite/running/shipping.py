@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness import runtime
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
-from harness.game.settings import Settings
-from harness.game.setup import cached_profile
 from harness.profile.loading import default_name
 from harness.suite.running.files import files_in
 from harness.suite.running.recipe import Recipe

@@ -14,9 +14,9 @@ from typing import NoReturn
 from behave.configuration import Configuration
 from behave.runner import Runner
 
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
-from harness.game.settings import Settings
-from harness.game.setup import cached_profile
 from harness.suite import interrupts
 from harness.suite.project import adopt_settings, project_of
 from harness.suite.running.files import files_in

@@ -1,1 +1,0 @@
-"""What helps to write and understand scenarios: the logic of `explain`, `record`, `play` and `compare`."""

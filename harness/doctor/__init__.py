@@ -1,5 +1,0 @@
-"""Tries each part of a profile against the real server, in the order in which a scenario needs them."""
-
-from harness.doctor.examination import Finding, examine
-
-__all__ = ["Finding", "examine"]

@@ -1,0 +1,74 @@
+"""Finds a menu's rows by their labels in what a player has been sent."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.engine.seat import Seat
+from harness.errors import CouldNotTell, Failed, did_you_mean
+from harness.profile.play import Menu
+
+_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_LINE_END = re.compile(r"[\r\n]+|\x1b\[[0-9;]*[HfJ]")
+
+
+@dataclass(frozen=True)
+class MenuRow:
+    key: str
+    label: str
+    greyed: bool
+
+
+def choose(seat: Seat, labels: Sequence[str]) -> None:
+    rows = [find_row(seat, label) for label in labels]
+    for row in rows:
+        if row.greyed:
+            raise Failed(f'"{row.label}" is greyed, so it cannot be chosen.{seat.session.excerpt()}')
+    seat.type(seat.stage.setup.profile.menu.separator.join(row.key for row in rows))
+
+
+def expect_greyed(seat: Seat, label: str, *, greyed: bool) -> None:
+    seat.judge.count()
+    row = find_row(seat, label)
+    if row.greyed != greyed:
+        state = "greyed, and was expected not to be" if row.greyed else "not greyed, and was expected to be"
+        raise Failed(f'"{row.label}" is {state}.{seat.session.excerpt()}')
+
+
+def find_row(seat: Seat, label: str) -> MenuRow:
+    """The row with that label, or else the only one whose label begins with those words."""
+    session, menu = seat.session, seat.stage.setup.profile.menu
+    if not label.strip():
+        raise CouldNotTell("A menu row's label cannot be empty.")
+    words = re.compile(rf"{re.escape(label)}(?!\w)", re.IGNORECASE)
+
+    def rows() -> list[MenuRow]:
+        return _last_menu("".join(session.reply.raw), menu)
+
+    if not seat.stage.timings.stepped:
+        seat.stage.pass_time(seat.stage.timings.jitter // 4)  # The rest of the menu may be on its way.
+    seat.run_until(lambda: any(words.match(row.label) for row in rows()), seat.stage.timings.patience)
+    offered = rows()
+    # "Flu (20 gold)" is the row for "Flu", even beside "Flu of the north (50 gold)".
+    exact = [row for row in offered if label.casefold() in (row.label.casefold(), _bare(row.label))]
+    found = exact or [row for row in offered if words.match(row.label)]
+    if not found:
+        hint = did_you_mean(label, [row.label for row in offered])
+        raise Failed(f'The menu has no row "{label}".{hint}{session.excerpt()}')
+    if len(found) > 1:
+        raise CouldNotTell(f'"{label}" could be ' + " or ".join(f'"{row.label}"' for row in found) + ".")
+    return found[0]
+
+
+def _last_menu(raw: str, menu: Menu) -> list[MenuRow]:
+    rows: dict[str, MenuRow] = {}
+    for line in _LINE_END.split(raw):
+        if match := menu.row.search(_ESCAPE.sub("", line)):
+            if match["key"] in rows:
+                rows.clear()  # A key that comes again begins a newer menu.
+            rows[match["key"]] = MenuRow(match["key"], match["label"], bool(menu.greyed.search(line)))
+    return list(rows.values())
+
+
+def _bare(label: str) -> str:
+    return re.split(r"\s+[(\[]|\s{2,}|\s-\s", label, maxsplit=1)[0].casefold()

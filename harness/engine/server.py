@@ -1,0 +1,248 @@
+"""One server with its scratch folder, database and clock. It joins packages that do not know each other."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+
+from harness.clock import Clock, RealClock, SteppedClock, Wire, library_folder
+from harness.engine.setup import Setup
+from harness.engine.timings import nanoseconds
+from harness.errors import CouldNotTell, Failed, NotPassed
+from harness.profile import fill
+from harness.runtime import (
+    LOST_CONTAINER,
+    create_runtime,
+    database_container,
+    remove_scratch_folder,
+    scratch_folder,
+)
+from harness.seeding import Database, create_database, seed
+from harness.timeline import SECOND, LogLine
+
+_CLOCK_PORT = "harness_clock"
+_LAST_LINES = 12
+# A process closes its sockets a moment before its exit status can be had.
+_DYING_SECONDS = 0.3
+_OUTSIDE_SECONDS = 2
+
+
+class Server:
+    def __init__(self, setup: Setup) -> None:
+        """Seed the state and lay out the folder. Nothing runs until `boot`."""
+        self.setup = setup
+        self.up = False  # whether it should be running
+        self.hung = False  # it stopped playing rounds, though it looks idle
+        self._ready = False
+        self._unread: list[LogLine] = []
+        self._last_lines: list[LogLine] = []
+        self._turn = setup.timings().turn
+        self._log_turn_ends = 0
+        with ExitStack() as cleanup:
+            self._lay_out(cleanup)
+            self._cleanup = cleanup.pop_all()
+
+    def _lay_out(self, cleanup: ExitStack) -> None:
+        setup, profile, settings = self.setup, self.setup.profile, self.setup.settings
+        self.workdir = scratch_folder()
+        cleanup.callback(remove_scratch_folder, self.workdir)
+        self.clock: Clock = RealClock()
+        if setup.stepped:
+            watchdog = profile.server.watchdog_seconds
+            self.clock = SteppedClock(seed=settings.seed, workdir=self.workdir, watchdog_seconds=watchdog)
+            self.clock.on_wait = self._while_waiting
+        cleanup.callback(self.clock.close)
+
+        url, server_url, network = settings.database, None, None
+        if url is None and profile.database and profile.database.container:
+            host = database_container(profile)
+            url = host.url
+            if settings.runtime == "container":
+                server_url, network = host.server_url, host.network
+        self.runtime = create_runtime(
+            settings.runtime,
+            profile,
+            workdir=self.workdir,
+            project=setup.project,
+            mounts=[library_folder()] if setup.stepped else [],
+            extra_ports=[_CLOCK_PORT] if setup.stepped else [],
+            network=network,
+        )
+        # Registered twice: the server must be gone before its database is dropped.
+        cleanup.callback(self.runtime.close)
+        self.values = {**self.runtime.values, **setup.values()}
+        if url is None and profile.database and profile.database.url:
+            url = fill(profile.database.url, self.values)
+        setup.working_on = "seeding"
+        self.database: Database | None = create_database(profile, setup.plan, workdir=self.workdir, url=url)
+        if self.database:
+            cleanup.callback(self.database.close)
+            cleanup.callback(self.runtime.close)
+            self.values |= self.database.values(path=self.runtime.path, server_url=server_url)
+            setup.secrets.add(self.values.get("database_password", ""))
+        setup.working_on = "start"
+        self.runtime.prepare(self.values)
+        setup.working_on = "seeding"
+        seed(
+            profile,
+            setup.plan,
+            database=self.database,
+            workdir=self.workdir,
+            values=self.values,
+            date=self.clock.date(),
+            run=lambda command, stdin: self.runtime.run(command, self.values, stdin=stdin),
+        )
+
+    def boot(self) -> None:
+        """Launch the server unless it is up, and wait until it is ready."""
+        if self.up and self._ready:
+            return
+        limit = self.setup.profile.server.start_seconds
+        try:
+            if not self.up:
+                self.launch()
+            if isinstance(self.clock, SteppedClock):
+                self.clock.watchdog_seconds = limit
+                self.clock.connect(*self.runtime.address(_CLOCK_PORT))
+            if not self._run_until(self._is_ready, limit):
+                self.setup.working_on = "ready"
+                raise CouldNotTell(
+                    f"The server was not ready after {limit:g} s: no line matched server.ready."
+                    f"{self.last_lines()}"
+                )
+            self.setup.working_on = "clock"
+            if isinstance(self.clock, SteppedClock):
+                self.clock.check_reach()
+                self.clock.watchdog_seconds = self.setup.profile.server.watchdog_seconds
+        except Failed as error:
+            raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
+        self._ready = True
+
+    def launch(self) -> None:
+        """Start its processes, and wait for nothing."""
+        self.setup.working_on = "start"
+        self._ready = False
+        self._last_lines.clear()
+        self.up = True
+        self.values |= self.runtime.values  # A restart may have moved a port.
+        if not isinstance(self.clock, SteppedClock):
+            self.runtime.start(self.values, env={}, sidecar=[])
+            return
+        launch = self.clock.launch(
+            path=self.runtime.path,
+            host=self.values["host"],
+            port=int(self.values[f"port.{_CLOCK_PORT}"]),
+            game_port=int(self.values["port"]),
+            awaited_ports=_database_ports(self.values),
+        )
+        self.runtime.start(self.values, env=launch.env, sidecar=launch.sidecar)
+
+    def _is_ready(self) -> bool:
+        self._collect_log()
+        self.check_alive()
+        return self.runtime.ready()
+
+    def stop(self, wires: Sequence[Wire]) -> None:
+        """SIGTERM, with time moving: a server that polls on a timer sees the signal only then."""
+        limit = self.setup.profile.server.stop_seconds
+        self.up = False
+        self.runtime.terminate()
+        stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
+        self.kill()
+        if not stopped:
+            raise Failed(f"The server was still running {limit:g} s after SIGTERM.{self.last_lines()}")
+
+    def kill(self) -> None:
+        self.up = False
+        self.runtime.kill()
+        self._collect_log()
+
+    def _run_until(self, done: Callable[[], bool], seconds: float, wires: Sequence[Wire] = ()) -> bool:
+        """Up to `seconds` of game time, and as many of real time."""
+        deadline = time.monotonic() + seconds
+        game_limit = self.clock.now + nanoseconds(seconds)
+        self.clock.settle(wires)
+        while not done():
+            if time.monotonic() > deadline:
+                return False
+            if self.clock.now < game_limit:
+                self.clock.advance(min(game_limit, self.clock.now + SECOND), wires, stop_at_any_wake=True)
+            else:
+                # It is idle, and its timers have had their chance. Only something outside could wake it.
+                deadline = min(deadline, time.monotonic() + _OUTSIDE_SECONDS)
+                time.sleep(0.01)
+                self.clock.settle(wires)
+        return True
+
+    def new_log_lines(self) -> list[LogLine]:
+        self._collect_log()
+        if self.clock.now >= self._log_turn_ends:
+            self.runtime.new_turn()
+            self._log_turn_ends = self.clock.now + self._turn
+        lines, self._unread = self._unread, []
+        return lines
+
+    def _collect_log(self) -> None:
+        if read := self.runtime.read_log():
+            mask, now = self.setup.secrets.mask, self.clock.now
+            lines = [LogLine(now, source, mask(text)) for source, text in read]
+            self._unread += lines
+            self._last_lines = (self._last_lines + lines[-_LAST_LINES:])[-_LAST_LINES:]
+
+    def _while_waiting(self) -> None:
+        if self.up and not self._ready:
+            self._is_ready()
+        else:
+            self.runtime.check_log_size()
+
+    def last_lines(self) -> str:
+        """A paragraph to end a message with."""
+        self._collect_log()
+        if not self._last_lines:
+            return "\n\nIt printed nothing."
+        return "\n\nIts last lines:\n" + "\n".join(f"  {line.text[:300]}" for line in self._last_lines)
+
+    def death(self, *, suspected: bool = False) -> str | None:
+        """How the server ended, if it has and should not have."""
+        deadline = time.monotonic() + _DYING_SECONDS
+        while self.up:
+            if how := self.runtime.death():
+                return how
+            if not suspected or time.monotonic() > deadline:
+                break
+            time.sleep(0.005)
+        return None
+
+    def has_died(self) -> bool:
+        """Waits for news that `death` may not have yet: stepped time outruns the report of an exit."""
+        if self.up:
+            self.runtime.running()  # Its answer comes after any such report.
+        return self.death() is not None
+
+    def check_alive(self) -> None:
+        if how := self.death():
+            raise self.obituary(how)
+
+    def obituary(self, how: str, when: str = "") -> NotPassed:
+        if not self._ready:
+            return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
+        verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed
+        return verdict(f"The server {how}{when}.{self.last_lines()}")
+
+    def require_database(self, failure: Failed) -> None:
+        """A game that has lost its database server is not to blame for what it did next."""
+        if self.database and self.database.port is not None:
+            try:
+                self.database.query("SELECT 1")
+            except CouldNotTell:
+                raise CouldNotTell(
+                    f"The database went away during the scenario, which may be why it failed:\n\n{failure}"
+                ) from None
+
+    def close(self) -> None:
+        self.up = False
+        self._cleanup.close()
+
+
+def _database_ports(values: Mapping[str, str]) -> list[int]:
+    port = values.get("database_port", "")
+    return [int(port)] if port.isdigit() else []

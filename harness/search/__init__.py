@@ -1,1 +1,0 @@
-"""Looks for the bugs that nobody wrote an assertion for. docs/searching.md describes the commands."""

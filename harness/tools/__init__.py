@@ -1,0 +1,1 @@
+"""What the commands do, above the running of scenarios."""

@@ -1,0 +1,54 @@
+"""Finds all that can be known to be wrong with a suite without starting a server."""
+
+from types import SimpleNamespace
+from typing import Any
+
+from harness.errors import NotPassed
+from harness.suite.attempt import new_game
+from harness.suite.reading.problems import Problem
+from harness.suite.suite import Case, Suite
+from harness.tools.stand_ins import RehearsedGame
+
+# These can reach the scenario's game.
+_HOOKS_THAT_MAY_PLAY = ("before_scenario", "before_step", "after_step")
+
+
+class _Me:
+    """Until somebody logs on by name, "I" is the character added last."""
+
+    def __init__(self, game: RehearsedGame) -> None:
+        self._game = game
+
+    def __getattr__(self, method: str) -> Any:
+        return getattr(self._game.player(next(reversed(self._game.characters), "NAME")), method)
+
+
+def lint(suite: Suite) -> list[Problem]:
+    problems = suite.file_problems()
+    for case in suite.cases:
+        problems += _rehearse(suite, case)
+    return problems
+
+
+def _rehearse(suite: Suite, case: Case) -> list[Problem]:
+    problems: list[Problem] = []
+    notes: list[str] = []
+    # The real clock, so that lint also works where the stepped one cannot.
+    game = RehearsedGame(new_game({**suite.settings, "clock": "real"}, suite.project), notes.append)
+    game.followed = not any(map(suite.has_own_hook, _HOOKS_THAT_MAY_PLAY))
+    context: Any = SimpleNamespace(game=game, player=_Me(game))
+    for step in case.steps:
+        meaning = suite.meaning(step)
+        if meaning.problem:
+            notes.append(meaning.problem)
+        if meaning.entry is None:
+            game.followed = False
+        elif not meaning.problem:
+            context.table = step.table
+            try:
+                meaning.match.func(context, **meaning.values)
+            except NotPassed as error:
+                notes.append(str(error))
+        problems += [Problem.at(step, note) for note in notes]
+        notes.clear()
+    return problems

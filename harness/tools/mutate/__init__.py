@@ -1,0 +1,1 @@
+"""`mutate`: finds scenarios that cannot fail."""

@@ -1,0 +1,109 @@
+"""Shows that a scenario can fail, by changing what it seeds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.report.words import counted, one_line
+from harness.suite.suite import Case, Suite
+from harness.timeline import Timeline
+from harness.tools.mutate.mutants import mutants_of
+from harness.tools.outcomes import breaks_invariant, failed_step, headline, is_server_trouble
+
+
+@dataclass
+class MutatedStep:
+    line: int
+    text: str
+    noticed: list[str] = field(default_factory=list)
+    unnoticed: list[str] = field(default_factory=list)
+    no_evidence: list[str] = field(default_factory=list)  # the scenario broke before an assertion could tell
+
+    @property
+    def idle(self) -> bool:
+        return bool(self.unnoticed) and not self.noticed
+
+
+@dataclass
+class Mutated:
+    case: Case
+    obstacle: str = ""  # why it was left out
+    asserts_nothing: bool = False
+    steps: list[MutatedStep] = field(default_factory=list)
+
+
+def mutate(suite: Suite, case: Case) -> Mutated:
+    steps, original = case.steps, suite.run(case)
+    if original.verdict != "passed" or original.known_bug:
+        return Mutated(case, obstacle=headline(original.message))
+    # A project's own step may assert by itself, which the harness cannot count.
+    own_lines = {step.line for step in steps if suite.meaning(step).entry is None}
+    if not own_lines and not any(record.assertions for record in original.steps):
+        return Mutated(case, asserts_nothing=True)
+    result = Mutated(case)
+    for index, record in enumerate(original.steps):
+        if not record.seeds:
+            continue
+        tried = MutatedStep(record.line, record.text)
+        for mutant in mutants_of(steps[index]):
+            changed: list[Any] = [] if mutant.step is None else [mutant.step]
+            timeline = suite.run(case, steps=[*steps[:index], *changed, *steps[index + 1 :]])
+            if timeline.verdict == "passed":
+                tried.unnoticed.append(mutant.change)
+            elif _an_assertion_failed(timeline, own_lines):
+                tried.noticed.append(mutant.change)
+            else:
+                tried.no_evidence.append(mutant.change)
+        result.steps.append(tried)
+    return result
+
+
+def _an_assertion_failed(timeline: Timeline, own_lines: set[int]) -> bool:
+    step = failed_step(timeline)
+    if timeline.verdict != "failed" or step is None or step.seeds or is_server_trouble(timeline):
+        return False
+    # What is never to be seen is checked at the end, whichever step comes last.
+    lasting = breaks_invariant(timeline) or "expected never to" in headline(timeline.message)
+    return lasting or step.assertions > 0 or step.line in own_lines
+
+
+def describe(result: Mutated) -> str:
+    return "\n".join([_title(result), *(f"  {one_line(line)}" for line in _lines(result))])
+
+
+def _title(result: Mutated) -> str:
+    return f"{one_line(result.case.name)} ({result.case.location})"
+
+
+def _lines(result: Mutated) -> Iterator[str]:
+    if result.obstacle:
+        yield f"Left out, as it does not pass unchanged: {result.obstacle}"
+    elif result.asserts_nothing:
+        yield "It asserts nothing."
+    elif not result.steps:
+        yield "It seeds nothing, so there is nothing to change."
+    for step in result.steps:
+        yield f"line {step.line}: {step.text}"
+        kinds = {"UNNOTICED": step.unnoticed, "noticed": step.noticed, "no evidence": step.no_evidence}
+        yield from (f"  {kind + ':':12} {', '.join(changes)}" for kind, changes in kinds.items() if changes)
+
+
+def conclusion(results: Sequence[Mutated]) -> str:
+    steps = [step for result in results for step in result.steps]
+    noticed, unnoticed = sum(len(step.noticed) for step in steps), sum(len(step.unnoticed) for step in steps)
+    broken = sum(len(step.no_evidence) for step in steps)
+    lines = [f"{counted(noticed, 'change')} noticed, {unnoticed:,} unnoticed, {broken:,} with no evidence."]
+    lists = {
+        "Steps of which no change was noticed": [
+            f"{result.case.location.rpartition(':')[0]}:{step.line}  {one_line(step.text)}"
+            for result in results
+            for step in result.steps
+            if step.idle
+        ],
+        "Scenarios that assert nothing": [_title(result) for result in results if result.asserts_nothing],
+        "Scenarios that do not pass unchanged": [_title(result) for result in results if result.obstacle],
+    }
+    for heading, items in lists.items():
+        if items:
+            lines += [f"{heading}:", *(f"  {item}" for item in dict.fromkeys(items))]
+    return "\n".join(lines)

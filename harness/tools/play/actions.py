@@ -1,0 +1,116 @@
+"""What a person can do in the game. Each action is also written down as the steps that repeat it."""
+
+from typing import Any
+
+from harness.engine.seat import require_turn_count
+from harness.engine.session import Session
+from harness.errors import CouldNotTell, NotPassed
+from harness.game import Game, Player
+from harness.game.game import world_of
+from harness.report.words import label, one_line
+from harness.steps.grammar import QUOTES
+from harness.suite.suite import Suite
+from harness.timeline import Value
+from harness.tools.play.opening import ENTER, given
+from harness.tools.play.script import Script
+
+_MOST_CHECKED_TURNS = 20  # of one wait; a longer one is checked at its end
+
+
+class Actions:
+    def __init__(self, suite: Suite, context: Any, script: Script) -> None:
+        """Does whatever the opening left to do, to get into the game."""
+        self._suite, self._context, self._script = suite, context, script
+        self.game: Game = context.game
+        if not world_of(self.game).setup.stepped:
+            raise CouldNotTell("`play` freezes time, so it needs the stepped clock.")
+        if world_of(self.game).stage is None:
+            self._perform("Given", "the server is started")
+        if not context.player.connected:
+            self._perform("When", "I log on")
+        self._player: Player = self.game.player(context.player.name)
+        self._session: Session = self._player._seat.session
+        if not self._session.turns.entered:
+            self._perform("When", ENTER)
+        self.visit = self._session.visit
+        self.vitals = list(world_of(self.game).setup.profile.vitals.names)
+        self._checked = dict(self.visit.turns[self._player.turn].vitals)
+        if not self._session.turns.current.commands:
+            self._check_turn(0)
+
+    @property
+    def last_turn(self) -> int:
+        """The last that ended."""
+        return self._session.turns.current.number - 1
+
+    @property
+    def latest(self) -> dict[str, Value]:
+        sample = self._session.turns.latest
+        return sample.vitals if sample else {}
+
+    def type(self, command: str) -> None:
+        text = f'I type "{command}"'
+        self._require_writable(text, command)
+        self._player._seat.require_open()
+        self._perform("When", text)
+        self.game._catch_up("type")
+        if self._session.reply.read and self._session.open:
+            for vital in self._changed(self.latest):
+                self._check("I have", vital, self._player.vital(vital))
+
+    def wait(self, turns: int) -> None:
+        require_turn_count(turns)
+        self._player._seat.require_open()
+        # Answering commands takes a little game time, so turns may have ended since the last wait.
+        end = max(self.last_turn, self._player.turn) + turns
+        while (left := end - self._player.turn) > 0:
+            stride = left if left > _MOST_CHECKED_TURNS else 1
+            try:
+                self._player.wait(stride)
+            except NotPassed:
+                self._script.add("When", f'I wait "{stride}" turns')  # The steps must lead to the crash.
+                raise
+            self._check_turn(stride)
+
+    def see(self, text: str) -> None:
+        step = f'I see "{text}"'
+        self._require_writable(step, text)
+        if text not in self._player.text:
+            raise CouldNotTell(f'"{text}" has not come since your last command.')
+        self._perform("Then", step)
+
+    def _check_turn(self, turns: int) -> None:
+        """The first vital on every turn, and the others when they change."""
+        vitals = self.visit.turns[self._player.turn].vitals
+        first = [vital for vital in self.vitals[:1] if _is_writable(vitals.get(vital))]
+        for vital in dict.fromkeys(first + self._changed(vitals)):
+            self._check(f'after "{turns}" turns I have', vital, vitals[vital])
+            turns = 0
+        if turns:
+            self._script.add("When", f'I wait "{turns}" turns')
+
+    def _changed(self, vitals: dict[str, Value]) -> list[str]:
+        return [
+            name for name, value in vitals.items() if value != self._checked.get(name) and _is_writable(value)
+        ]
+
+    def _check(self, opening: str, vital: str, value: Value) -> None:
+        self._checked[vital] = value
+        self._script.add(
+            "Then", f'{opening} a {label(vital)} of "{value}"'.replace(" a HP ", " a current HP ", 1)
+        )
+
+    def _perform(self, keyword: str, text: str) -> None:
+        self._script.add(keyword, text)
+        self._suite.meaning(given(text)).match.run(self._context)
+
+    def _require_writable(self, step: str, value: str) -> None:
+        meaning = self._suite.meaning(given(step))
+        if meaning.problem or list(meaning.values.values()) != [value]:
+            raise CouldNotTell("No step can hold that: it has a stray quote or a control character.")
+
+
+def _is_writable(value: Value | None) -> bool:
+    return (
+        value is not None and one_line(value) == str(value) and not any(mark in str(value) for mark in QUOTES)
+    )

@@ -1,0 +1,59 @@
+"""Runs the opening as a scenario whose last step is the console, so the project's steps and hooks apply."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from harness.errors import CouldNotTell, Failed
+from harness.steps import step
+from harness.suite.attempt import KNOWN_BUG
+from harness.suite.suite import Suite
+from harness.timeline import Verdict
+from harness.tools.play.actions import Actions
+from harness.tools.play.console import Console
+from harness.tools.play.opening import Seeds, given, opening_of
+from harness.tools.play.saving import Saver, draft
+from harness.tools.play.script import Script
+
+_CONSOLE_STEP = "somebody plays by hand"
+_PLACEHOLDER = f"Feature: Play\n  Scenario: Played by hand\n    Given {_CONSOLE_STEP}\n"
+
+
+def play(start: str | Seeds, settings: Mapping[str, str]) -> Verdict:
+    """`start` is a scenario's FILE:LINE, or what to seed."""
+    with _load(start, settings) as suite:
+        case, *others = suite.require_cases()
+        if others:
+            raise CouldNotTell(f"{start} has {len(suite.cases)} scenarios. Name one, as in {case.location}")
+        opening = start.steps(suite.project) if isinstance(start, Seeds) else opening_of(suite, case)
+        script = Script(set(case.scenario.effective_tags) - {KNOWN_BUG})
+        for each in opening:
+            script.copy(each)
+        saver = Saver(suite.scratch, Path(case.scenario.filename).parent, settings)
+        terminal, consoles = sys.stdout, []
+
+        @step(_CONSOLE_STEP)
+        def play_by_hand(context: Any) -> None:
+            with redirect_stdout(terminal):  # behave captures what a step prints.
+                consoles.append(Console(Actions(suite, context, script), script, saver))
+                consoles[0].run()
+
+        timeline = suite.run(case, steps=[*opening, given(_CONSOLE_STEP)])
+    if consoles and consoles[0].failed:
+        return "failed"
+    if timeline.verdict == "could not tell":
+        raise CouldNotTell(timeline.message)
+    # A known bug that does not show in the play is no failure.
+    if timeline.message and not (consoles and KNOWN_BUG in timeline.tags):
+        raise Failed(timeline.message)
+    return "passed"
+
+
+def _load(start: str | Seeds, settings: Mapping[str, str]) -> Suite:
+    if isinstance(start, str):
+        return Suite([start], settings=settings)
+    features = Path("features")
+    with draft(features if features.is_dir() else Path(), _PLACEHOLDER) as file:
+        return Suite([str(file)], settings=settings)

@@ -1,0 +1,1 @@
+"""`record`: fills in expected values."""

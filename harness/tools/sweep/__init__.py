@@ -1,0 +1,1 @@
+"""`sweep`: searches seeds and login phases."""

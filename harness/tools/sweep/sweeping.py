@@ -1,0 +1,199 @@
+"""Runs scenarios under many seeds and phases, and groups the runs by how they ended."""
+
+import hashlib
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from harness.errors import CouldNotTell
+from harness.report.text import first_difference, label
+from harness.suite.pool import Job
+from harness.suite.suite import Case, Suite
+from harness.timeline import SECOND, Timeline
+from harness.tools.outcomes import Outcome, gist, outcome_of, place_of
+from harness.tools.seeded import setup_of
+
+MOST_RUNS = 1_000_000
+_REPEAT_EVERY = 20
+_SEEDS = re.compile(r"(-?[0-9]{1,18})(?:\.\.(-?[0-9]{1,18}))?")
+
+Execute = Callable[[Sequence[Job]], Iterable[tuple[Job, Timeline]]]
+
+
+@dataclass(slots=True)
+class Summary:
+    """All that is kept of a run."""
+
+    location: str
+    seed: int
+    phase: str | None  # None where phases are not swept
+    outcome: Outcome
+    message: str
+    rerun: str
+    digest: bytes
+    sequence: str = ""  # for phases: the main vital, turn by turn
+    findings: tuple[tuple[str, str], ...] = ()  # for phases: each assertion, and what it found
+
+    @property
+    def job(self) -> Job:
+        return _job(self.location, self.seed, self.phase)
+
+
+@dataclass
+class Swept:
+    """One scenario's runs, in order of seed and phase."""
+
+    case: Case
+    runs: list[Summary] = field(default_factory=list)
+    repeats: int = 0
+    unrepeatable: list[Summary] = field(default_factory=list)
+    difference: str = ""  # between two runs like the first of those
+
+    def groups(self) -> list[list[Summary]]:
+        groups = defaultdict(list)
+        for run in self.runs:
+            groups[run.outcome, run.sequence].append(run)
+        return sorted(groups.values(), key=lambda group: (group[0].outcome.verdict != "passed", -len(group)))
+
+    def phase_dependent(self) -> dict[str, list[str]]:
+        """The assertions that found different things under one seed, and those things."""
+        found: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
+        unsteady = {run.seed for run in self.unrepeatable}  # There, a difference may be chance.
+        for run in self.runs:
+            for assertion, finding in run.findings:
+                found[assertion, run.seed][finding] = None
+        dependent: dict[str, dict[str, None]] = defaultdict(dict)
+        for (assertion, seed), findings in found.items():
+            if len(findings) > 1 and seed not in unsteady:
+                dependent[assertion] |= findings
+        return {assertion: list(findings) for assertion, findings in dependent.items()}
+
+
+def parse_seeds(text: str) -> list[int]:
+    """Reads `1..500`, `3,8,21` and mixtures of the two."""
+    seeds: dict[int, None] = {}
+    for part in text.split(","):
+        match = _SEEDS.fullmatch(part.strip())
+        if not match:
+            raise CouldNotTell(
+                f'--seeds takes whole numbers and ranges, like 1..500 or 3,8,21, not "{part}".'
+            )
+        first, last = int(match[1]), int(match[2] or match[1])
+        if last < first:
+            raise CouldNotTell(f"The range of seeds {part} is empty. Did you mean {last}..{first}?")
+        _require_room(len(seeds) + last - first + 1)
+        seeds |= dict.fromkeys(range(first, last + 1))
+    return list(seeds)
+
+
+def sweep(suite: Suite, seeds: Sequence[int], phases: int | None, execute: Execute) -> list[Swept]:
+    cases = suite.require_cases()
+    _require_room(len(cases) * len(seeds) * (phases or 1))
+    vitals = setup_of(suite).profile.vitals.names
+    vital = "hp" if "hp" in vitals else vitals[0]
+    jobs = [
+        _job(case.location, seed, phase)
+        for case in cases
+        for phase in (_phases(suite, case, phases) if phases else [None])
+        for seed in seeds
+    ]
+    swept = {case.location: Swept(case) for case in cases}
+    for job, timeline in execute(jobs):
+        run = _summary(job, timeline)
+        if phases:
+            _note_turns(run, timeline, vital)
+        swept[job.location].runs.append(run)
+    for result in swept.values():
+        result.runs.sort(key=lambda run: (run.seed, float(run.phase or 0)))
+    if phases:
+        _see_to_the_end([run for result in swept.values() for run in result.runs], vital, execute)
+    _repeat(swept, execute)
+    return list(swept.values())
+
+
+def _require_room(runs: int) -> None:
+    if runs > MOST_RUNS:
+        raise CouldNotTell(f"That is {runs:,} runs, and a sweep makes at most {MOST_RUNS:,}. Split it.")
+
+
+def _phases(suite: Suite, case: Case, count: int) -> list[str]:
+    turn = setup_of(suite, case.steps).timings().turn
+    # Whole milliseconds are easier to read, and as fine as most servers' timers.
+    phases = (f"{turn * index / count / SECOND:.3f}".rstrip("0").rstrip(".") for index in range(count))
+    return list(dict.fromkeys(phases))
+
+
+def _job(location: str, seed: int, phase: str | None) -> Job:
+    return Job(location, {"seed": str(seed)} | ({} if phase is None else {"phase": phase}))
+
+
+def _key(job: Job) -> tuple[str, ...]:
+    return job.location, *job.settings.values()
+
+
+def _summary(job: Job, timeline: Timeline) -> Summary:
+    seed, phase = int(job.settings["seed"]), job.settings.get("phase")
+    message = sys.intern(gist(timeline.message))
+    return Summary(
+        job.location, seed, phase, outcome_of(timeline), message, timeline.rerun, _digest(timeline)
+    )
+
+
+def _digest(timeline: Timeline) -> bytes:
+    """Covers what players saw. A log is left out, as it holds ports and process ids."""
+    turns = [
+        (sorted(turn.vitals.items()), turn.text)
+        for visit in timeline.visits
+        for turn in visit.turns
+        if turn.ended_at is not None
+    ]
+    return hashlib.blake2b(
+        ascii((timeline.verdict, timeline.known_bug, turns)).encode(), digest_size=16
+    ).digest()
+
+
+def _note_turns(run: Summary, timeline: Timeline, vital: str) -> None:
+    visits = [
+        " ".join(str(turn.vitals.get(vital, "?")) for turn in visit.turns if turn.ended_at is not None)
+        for visit in timeline.visits
+    ]
+    run.sequence = sys.intern(f"{label(vital)} {' / '.join(filter(None, visits))}" if any(visits) else "")
+    findings: list[tuple[str, str]] = []
+    for step in timeline.steps:
+        for seen in step.observations:
+            cell = "" if seen.column is None else f" ({seen.column} on turn {seen.turn})"
+            findings.append((sys.intern(place_of(step) + cell), seen.actual))
+        if step.status != "skipped" and not step.observations:
+            findings.append((sys.intern(place_of(step)), step.status))
+    run.findings = tuple(findings)
+
+
+def _see_to_the_end(runs: Sequence[Summary], vital: str, execute: Execute) -> None:
+    """A failure ends a run, so the turns after it take another run, which goes on regardless."""
+    cut_short = {_key(run.job): run for run in runs if run.outcome.verdict != "passed"}
+    jobs = [replace(run.job, recording=True, past_failures=True) for run in cut_short.values()]
+    for job, timeline in execute(jobs):
+        _note_turns(cut_short[_key(job)], timeline, vital)
+
+
+def _repeat(swept: dict[str, Swept], execute: Execute) -> None:
+    """Run the first of each group again, and a sample of the rest."""
+    chosen = {
+        _key(run.job): run
+        for result in swept.values()
+        for group in result.groups()
+        for run in group[::_REPEAT_EVERY]
+    }
+    for job, timeline in execute([run.job for run in chosen.values()]):
+        result, run = swept[job.location], chosen[_key(job)]
+        result.repeats += 1
+        if _digest(timeline) != run.digest:
+            result.unrepeatable.append(run)
+    for result in swept.values():
+        if result.unrepeatable:
+            result.unrepeatable.sort(key=lambda run: (run.seed, float(run.phase or 0)))
+            (_, first), (_, second) = execute([result.unrepeatable[0].job] * 2)
+            if difference := first_difference(first, second):
+                result.difference = difference.describe("one run", "another")

@@ -1,0 +1,82 @@
+"""A sweep's result, for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from textwrap import indent
+
+from harness.report.words import counted, one_line
+from harness.tools.sweep.reproducing import Reproducer
+from harness.tools.sweep.sweeping import Summary, Swept
+
+_MOST_LISTED = 8
+_MOST_PASSING_GROUPS = 10
+
+
+def describe(swept: Swept, reproducer: Reproducer) -> str:
+    groups = swept.groups()
+    passing = [group for group in groups if group[0].outcome.verdict == "passed"]
+    parts = [_group(group, reproducer) for group in passing[:_MOST_PASSING_GROUPS]]
+    if rest := passing[_MOST_PASSING_GROUPS:]:
+        parts.append(f"{sum(map(len, rest)):,} more passed, with {counted(len(rest), 'other sequence')}")
+    parts += [_group(group, reproducer) for group in groups[len(passing) :]]
+    if swept.runs[0].phase is not None:
+        parts.append("\n".join(_phase_lines(swept)))
+    parts.append(_repeatability(swept, reproducer))
+    title = f"{one_line(swept.case.name)} ({swept.case.location}): {counted(len(swept.runs), 'run')}"
+    return title + "\n\n" + indent("\n\n".join(parts), "  ")
+
+
+def _group(runs: Sequence[Summary], reproducer: Reproducer) -> str:
+    first = runs[0]
+    details = [first.sequence, one_line(first.outcome.step), first.message.replace("\n\n", "\n")]
+    if first.outcome.verdict != "passed":
+        details.append(f"Rerun:  {reproducer.command(first.location, first.rerun)}")
+    lines = [indent(detail, "  ") for detail in details if detail]
+    return "\n".join([f"{len(runs):,} {first.outcome.verdict}: {_which(runs)}", *lines])
+
+
+def _which(runs: Sequence[Summary]) -> str:
+    seeds = sorted({run.seed for run in runs})
+    text = f"seed{'s' * (len(seeds) > 1)} {_listed(_ranges(seeds))}"
+    if phases := sorted({run.phase for run in runs if run.phase is not None}, key=float):
+        text += f"; phase{'s' * (len(phases) > 1)} {_listed(phases)}"
+    return text
+
+
+def _ranges(numbers: Sequence[int]) -> list[str]:
+    ranges = []
+    for _, neighbours in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in neighbours]
+        ranges += [f"{run[0]}..{run[-1]}"] if len(run) > 2 else run
+    return ranges
+
+
+def _listed(items: Sequence[str]) -> str:
+    return ", ".join([*items[:_MOST_LISTED], *(["..."] if len(items) > _MOST_LISTED else [])])
+
+
+def _phase_lines(swept: Swept) -> Iterator[str]:
+    if sequences := {run.sequence for run in swept.runs if run.sequence}:
+        yield f"{counted(len(sequences), 'sequence')} in all."
+    if dependent := swept.phase_dependent():
+        yield "These depend on the phase:"
+        for assertion, findings in dependent.items():
+            yield one_line(f"  {assertion}  <- {_listed(findings)}")
+    elif sequences and not swept.unrepeatable:
+        yield "No assertion depends on the phase."
+
+
+def _repeatability(swept: Swept, reproducer: Reproducer) -> str:
+    repeated = f"Repeated {counted(swept.repeats, 'run')}"
+    if not swept.unrepeatable:
+        return f"{repeated}, with the same result."
+    first = swept.unrepeatable[0]
+    lines = [
+        swept.difference,
+        "So a rerun may end otherwise. The server depends on something that the harness does not fix.",
+        f"Rerun:  {reproducer.command(first.location, first.rerun)}",
+    ]
+    opening = f"{repeated}, and {len(swept.unrepeatable):,} differed with the same seed"
+    return "\n".join(
+        [f"{opening}: {_which(swept.unrepeatable)}", *(indent(line, "  ") for line in lines if line)]
+    )

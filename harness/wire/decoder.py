@@ -1,0 +1,93 @@
+"""A telnet client with no I/O: bytes go in, and events and replies come out."""
+
+import codecs
+
+from harness.errors import CouldNotTell
+from harness.profile import Profile
+from harness.wire import telnet
+from harness.wire.budget import Budget
+from harness.wire.events import Event, GoAhead
+from harness.wire.negotiation import GMCP, MSDP, Negotiator
+from harness.wire.reader import TextReader
+from harness.wire.reported import ReportedVitals, parse_gmcp
+
+PIECE = 64 * 1024  # the most that is handled at once
+
+
+class TelnetDecoder:
+    def __init__(self, profile: Profile) -> None:
+        self.events: list[Event] = []  # not yet taken
+        self._encoding = profile.connection.encoding
+        self._decoder = codecs.getincrementaldecoder(self._encoding)("replace")
+        self._budget = Budget()
+        self._parser = telnet.Parser(self._budget)
+        self._negotiator = Negotiator(profile)
+        self._reader = TextReader(profile, self.events, self._budget)
+        self._vitals = profile.vitals
+        self._reported = ReportedVitals(profile.vitals.gmcp or profile.vitals.msdp, self.events)
+
+    def receive(self, data: bytes) -> bytes:
+        """Returns what must be sent in reply."""
+        replies = bytearray()
+        for start in range(0, len(data), PIECE):
+            for token in self._parser.feed(data[start : start + PIECE]):
+                if isinstance(token, bytes):
+                    self._reported.release()
+                    self._reader.feed(self._decoder.decode(token))
+                elif isinstance(token, telnet.Command):
+                    replies += self._command(token)
+                else:
+                    replies += self._subnegotiation(token)
+        return bytes(replies)
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return telnet.escape(text.encode(self._encoding, "surrogateescape"))
+        except UnicodeEncodeError as error:
+            raise CouldNotTell(
+                f"Cannot send {text[error.start]!r}: {self._encoding} has no such character. "
+                "If the server takes another encoding, set connection.encoding in the profile."
+            ) from None
+
+    def take(self) -> list[Event]:
+        events = self.events.copy()
+        self.events.clear()
+        return events
+
+    @property
+    def holding(self) -> bool:
+        return self._reported.holding or self._reader.holding
+
+    def flush(self) -> None:
+        """The server has finished writing for now: release any reading that more bytes could have changed."""
+        self._reported.release()
+        self._reader.flush()
+
+    def finish(self) -> None:
+        """The stream has ended."""
+        self._reported.release()
+        self._reader.feed(self._decoder.decode(b"", final=True))
+        self._reader.finish()
+
+    def new_turn(self) -> None:
+        self._budget.renew()
+
+    def _command(self, command: telnet.Command) -> bytes:
+        if command.verb >= telnet.WILL:
+            return self._negotiator.answer(command.verb, command.option)
+        if command.verb in (telnet.GA, telnet.EOR):
+            self._reported.release()
+            self._reader.go_ahead()
+            self.events.append(GoAhead())
+        return b""
+
+    def _subnegotiation(self, token: telnet.Subnegotiation) -> bytes:
+        if token.option == GMCP:
+            message = parse_gmcp(token.payload)
+            self.events.append(message)
+            if self._vitals.gmcp:
+                self._reported.take_gmcp(message)
+        elif token.option == MSDP and self._vitals.msdp:
+            self._budget.spend_signal(token.payload.count(b"\2"))
+            self._reported.take_msdp(token.payload.decode(self._encoding, "replace"))
+        return self._negotiator.answer_subnegotiation(token.option, token.payload)
