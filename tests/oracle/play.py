@@ -1,0 +1,101 @@
+"""Plays a plan through the steps' own text and bodies, and goes on after a check that failed."""
+
+import re
+from contextlib import closing, suppress
+from functools import cache
+from types import SimpleNamespace
+
+from behave.runner import the_step_registry
+
+from harness.errors import CouldNotTell, Failed, NotPassed
+from harness.game import Game
+from harness.game.game import world_of
+from harness.steps.phrases import catalogue
+from tests.oracle.scenarios import CHECKED_PHRASES, HEROES, MAX_HP, Writer
+from tests.oracle.steps import END, Range
+from tests.oracle.truth import Truth
+
+_TURNS_AFTER_THE_END = 4  # so that the truth shows what a step that was too early did not wait for
+
+
+def untyped(phrase):
+    return re.sub(r":\w+\}", "}", phrase)
+
+
+ENTRIES = {untyped(entry.phrase): entry for entry in catalogue}
+
+
+def play(plan, profile):
+    """The steps with their verdicts, and the truth."""
+    folder = profile.parent
+    with closing(Truth(folder / "truth")) as truth, closing(Game(profile, project=folder)) as game:
+        game.use_fixture("minimal")
+        for name in list(HEROES)[: plan.players]:
+            game.add_character(name, {"hp": HEROES[name], "max_hp": MAX_HP})
+        game.set_server_setting("habits", str(plan.habits))
+        game.start()
+        steps = _play_steps(game, Writer(plan, truth, lambda name: game.player(name).turn), truth)
+        truth.mark("step", _now(game), "afterwards")
+        for _ in range(_TURNS_AFTER_THE_END):
+            with suppress(NotPassed):
+                game.wait(1)
+    return steps, truth
+
+
+def _play_steps(game, writer, truth):
+    context, steps = SimpleNamespace(game=game, player=None, table=None), []
+    for batch in writer.batches():
+        for step in batch:
+            if step.phrase != END and (announce := ENTRIES[step.phrase].announce):
+                announce(game, **step.values)
+        for step in batch:
+            steps.append(step)
+            text = _text(step, context)
+            truth.mark("step", _now(game), " ".join([text, *map(str, _cells(step))]))
+            try:
+                game.finish() if step.phrase == END else _perform(text, step, context)
+                step.verdict = "passed"
+            except (Failed, CouldNotTell) as error:
+                step.verdict, step.message = (
+                    "failed" if isinstance(error, Failed) else "could not tell",
+                    str(error),
+                )
+                if step.verdict != "failed" or step.phrase not in CHECKED_PHRASES:
+                    return steps
+            truth.refresh()
+    return steps
+
+
+def _now(game):
+    return world_of(game).stage.now // 1_000_000
+
+
+def _text(step, context):
+    if step.phrase == END:
+        return END
+    entry = ENTRIES[step.phrase]
+    if "{creature}" in step.phrase:  # It has no form for another player.
+        context.player = context.game.player(step.who)
+    another = entry.named and context.player.name != step.who
+    return untyped(entry.named if another else entry.phrase).format(who=step.who, **step.values)
+
+
+def _cells(step):
+    return [
+        [str(c).replace('"', "") if isinstance(c, Range) else str(c) for c in row] for row in step.table or []
+    ]
+
+
+def _perform(text, step, context):
+    if cells := _cells(step):
+        context.table = SimpleNamespace(
+            headings=cells[0], rows=[SimpleNamespace(cells=row) for row in cells[1:]]
+        )
+    body, values = _meaning(text)
+    body(context, **values)
+
+
+@cache
+def _meaning(text):
+    [match] = filter(None, (phrase.match(text) for phrase in the_step_registry.steps["step"]))
+    return match.func, {argument.name: argument.value for argument in match.arguments}
