@@ -3,7 +3,7 @@
 from harness.wire.captures import Packet, read_capture, replay, write_capture
 from harness.wire.connection import Connection
 from harness.wire.decoder import TelnetDecoder
-from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text
+from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
 from harness.wire.screen import Screen
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "Screen",
     "TelnetDecoder",
     "Text",
+    "VitalsLost",
     "read_capture",
     "replay",
     "write_capture",

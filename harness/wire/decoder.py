@@ -23,7 +23,7 @@ class TelnetDecoder:
         self._parser = telnet.Parser(self._budget)
         self._negotiator = Negotiator(profile)
         self._reader = TextReader(profile, self.events, self._budget)
-        self._vitals = profile.vitals
+        self._vitals_option = GMCP if profile.vitals.gmcp else MSDP if profile.vitals.msdp else None
         self._reported = ReportedVitals(profile.vitals.gmcp or profile.vitals.msdp, self.events)
 
     def receive(self, data: bytes) -> bytes:
@@ -41,6 +41,8 @@ class TelnetDecoder:
         return bytes(replies)
 
     def encode(self, text: str) -> bytes:
+        """Returns the bytes for what the player types."""
+        self._negotiator.allow_renewals()
         try:
             return telnet.escape(text.encode(self._encoding, "surrogateescape"))
         except UnicodeEncodeError as error:
@@ -71,9 +73,14 @@ class TelnetDecoder:
 
     def new_turn(self) -> None:
         self._budget.renew()
+        self._negotiator.allow_renewals()
 
     def _command(self, command: telnet.Command) -> bytes:
         if command.verb >= telnet.WILL:
+            if command.verb == telnet.WONT:
+                self._lose(command.option, "the server turned {} off")
+            elif command.verb == telnet.WILL and self._negotiator.has_answered(command.verb, command.option):
+                self._lose(command.option, "the server started {} anew, as after a copyover")
             return self._negotiator.answer(command.verb, command.option)
         if command.verb in (telnet.GA, telnet.EOR):
             self._reported.release()
@@ -82,12 +89,19 @@ class TelnetDecoder:
         return b""
 
     def _subnegotiation(self, token: telnet.Subnegotiation) -> bytes:
+        if token.payload is None:
+            self._lose(token.option, "the server's {} message was cut off")
+            return b""
         if token.option == GMCP:
             message = parse_gmcp(token.payload)
             self.events.append(message)
-            if self._vitals.gmcp:
-                self._reported.take_gmcp(message)
-        elif token.option == MSDP and self._vitals.msdp:
+            if self._vitals_option == GMCP:
+                self._reported.take(message.package, message.data)
+        elif token.option == MSDP == self._vitals_option:
             self._budget.spend_signal(token.payload.count(b"\2"))
             self._reported.take_msdp(token.payload.decode(self._encoding, "replace"))
         return self._negotiator.answer_subnegotiation(token.option, token.payload)
+
+    def _lose(self, option: int, reason: str) -> None:
+        if option == self._vitals_option:
+            self._reported.lose(reason.format("GMCP" if option == GMCP else "MSDP"))

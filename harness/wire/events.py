@@ -19,6 +19,11 @@ class Reading:
 
 
 @dataclass(frozen=True, slots=True)
+class VitalsLost:
+    reason: str  # why earlier readings no longer hold; it completes "HP is unknown, because"
+
+
+@dataclass(frozen=True, slots=True)
 class Marker:
     """The profile's turn.marker matched."""
 
@@ -34,7 +39,7 @@ class Gmcp:
     data: object
 
 
-Event = Text | Reading | Marker | GoAhead | Gmcp
+Event = Text | Reading | VitalsLost | Marker | GoAhead | Gmcp
 
 
 def reading_of(values: Mapping[str, object]) -> Reading:

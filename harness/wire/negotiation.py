@@ -16,6 +16,8 @@ _TRANSLATION_TABLE = b"[TTABLE]"
 _AGREE = {WILL: DO, DO: WILL}
 _REFUSE = {WILL: DONT, DO: WONT}
 _WITHDRAWS = {WONT: WILL, DONT: DO}
+# After a copyover a server asks for these again. Some offer nothing else until TTYPE is answered.
+_RENEWABLE = {(WILL, GMCP), (WILL, MSDP), (DO, TTYPE)}
 
 
 class Negotiator:
@@ -27,19 +29,28 @@ class Negotiator:
             DO: {SGA, TTYPE, END_OF_RECORD, NAWS, CHARSET},
         }
         self._answered: set[tuple[int, int]] = set()
+        self._renewable: set[tuple[int, int]] = set()
+
+    def allow_renewals(self) -> None:
+        """Answer one more repeat of each. Sooner, a repeat may be the server's reply to our own answer."""
+        self._renewable = set(_RENEWABLE)
+
+    def has_answered(self, verb: int, option: int) -> bool:
+        return (verb, option) in self._answered
 
     def answer(self, verb: int, option: int) -> bytes:
-        """Only a change of state is answered, and a refusal is given once: so no exchange can loop."""
+        """Only a change of state or an allowed renewal is answered, so no exchange can loop."""
         request = _WITHDRAWS.get(verb, verb)
         welcome = option in self._welcome[request]
-        answered = (request, option) in self._answered
+        answered = self.has_answered(request, option)
         if verb in _WITHDRAWS:
             if not (welcome and answered):
                 return b""
             self._answered.remove((request, option))
             return bytes([IAC, _REFUSE[request], option])
-        if answered:
+        if answered and not (welcome and (request, option) in self._renewable):
             return b""
+        self._renewable.discard((request, option))
         self._answered.add((request, option))
         if not welcome:
             return bytes([IAC, _REFUSE[request], option])

@@ -9,7 +9,7 @@ from harness import limits
 from harness.profile import Profile
 from harness.wire.budget import Budget, too_long
 from harness.wire.escapes import Stripper
-from harness.wire.events import Event, Marker, Text, reading_of
+from harness.wire.events import Event, Marker, Text, VitalsLost, reading_of
 from harness.wire.scanner import Scanner
 from harness.wire.screen import Screen
 
@@ -36,6 +36,7 @@ class TextReader:
         self._line_length = 0
         self._held_markers = 0  # behind a reading that may end at the same place
         self._screen_pattern = vitals.screen
+        self._vitals_shown = False
         self._screen = Screen(profile.connection.columns, profile.connection.rows) if vitals.screen else None
         frame_end = (vitals.frame_end or marker) if vitals.screen else None
         self._go_ahead_ends_frame = frame_end is None
@@ -132,8 +133,13 @@ class TextReader:
     def _read_screen(self) -> None:
         if self._screen and self._screen_pattern:
             self._budget.spend_frame()
-            self._add_reading(self._screen_pattern.search("\n".join(self._screen.lines())))
+            shown = self._add_reading(self._screen_pattern.search("\n".join(self._screen.lines())))
+            if self._vitals_shown and not shown:
+                self._events.append(VitalsLost("the screen stopped showing the vitals"))
+            self._vitals_shown = shown
 
-    def _add_reading(self, match: re.Match[str] | None) -> None:
+    def _add_reading(self, match: re.Match[str] | None) -> bool:
         if match and (reading := reading_of(match.groupdict())).values:
             self._events.append(reading)
+            return True
+        return False

@@ -1,17 +1,19 @@
 """Vitals that a server reports beside the text, by GMCP or MSDP."""
 
 import json
+import re
 from collections.abc import Mapping
 
 from harness.wire import msdp
-from harness.wire.events import Event, Gmcp, reading_of
+from harness.wire.events import Event, Gmcp, VitalsLost, reading_of
 
 
 def parse_gmcp(payload: bytes) -> Gmcp:
     """Data that is not JSON stays text: servers do send bare words."""
-    package, data = [*payload.decode(errors="replace").split(maxsplit=1), "", ""][:2]
+    text = payload.decode(errors="replace").lstrip()
+    package, data = [*re.split(r"\s+|(?=[{\[])", text, maxsplit=1), ""][:2]
     try:
-        return Gmcp(package, json.loads(data) if data else None)
+        return Gmcp(package, json.loads(data, strict=False) if data else None)
     except (ValueError, RecursionError):
         return Gmcp(package, data)
 
@@ -24,26 +26,40 @@ class ReportedVitals:
     """
 
     def __init__(self, paths: Mapping[str, str], events: list[Event]) -> None:
-        self._paths = {vital: path.casefold() for vital, path in paths.items()}
+        self._paths = {vital: path.casefold() + "." for vital, path in paths.items()}
         self._events = events
         self._values: dict[str, object] = {}
         self._gathered: set[str] = set()
 
-    def take_gmcp(self, message: Gmcp) -> None:
-        prefix = message.package.casefold() + "."
-        in_package = {
-            vital: _look_up(message.data, path.removeprefix(prefix))
-            for vital, path in self._paths.items()
-            if path.startswith(prefix)
-        }
-        if any(value is not None for value in in_package.values()):
-            self._update(in_package)
+    def take(self, name: str, data: object) -> None:
+        """A GMCP package or an MSDP variable. What can be read of it counts, after any loss."""
+        prefix = name.casefold() + "."
+        update: dict[str, object] = {}
+        unreadable = False
+        for vital, path in self._paths.items():
+            if path.startswith(prefix):
+                try:
+                    update[vital] = _look_up(data, path.removeprefix(prefix).split(".")[:-1])
+                except ValueError:
+                    update[vital], unreadable = None, True
+        if unreadable:
+            self.lose(f"the server sent a {name} message that could not be read")
+        if any(value is not None for value in update.values()):
+            self._update(update)
 
     def take_msdp(self, payload: str) -> None:
-        for variable, value in msdp.variables(payload):
-            folded = variable.casefold()
-            if update := {vital: value for vital, path in self._paths.items() if path == folded}:
-                self._update(update)
+        try:
+            for variable, value in msdp.variables(payload):
+                self.take(variable, value)
+        except (ValueError, RecursionError):
+            if any(path.partition(".")[0] in payload.casefold() for path in self._paths.values()):
+                self.lose("the server sent a malformed MSDP message")
+
+    def lose(self, reason: str) -> None:
+        self.release()
+        self._values.clear()
+        self._gathered.clear()
+        self._events.append(VitalsLost(reason))
 
     @property
     def holding(self) -> bool:
@@ -64,9 +80,10 @@ class ReportedVitals:
             self.release()
 
 
-def _look_up(data: object, path: str) -> object:
-    for key in path.split("."):
-        if not isinstance(data, dict):
-            return None
-        data = next((value for name, value in data.items() if name.casefold() == key), None)
-    return None if isinstance(data, dict | list) else data
+def _look_up(data: object, keys: list[str]) -> object:
+    """None if a key is left out, as in a partial update. Raises ValueError if what is there is no vital."""
+    if not keys and isinstance(data, str | int | float):
+        return data
+    if not keys or not isinstance(data, dict):
+        raise ValueError("wrong shape")
+    return next((_look_up(value, keys[1:]) for key, value in data.items() if key.casefold() == keys[0]), None)

@@ -25,7 +25,7 @@ class Command:
 @dataclass(frozen=True, slots=True)
 class Subnegotiation:
     option: int
-    payload: bytes
+    payload: bytes | None  # None if another command cut it off
 
 
 Token = bytes | Command | Subnegotiation
@@ -91,7 +91,9 @@ class Parser:
                     self._inflater = zlib.decompressobj()
                     return data[position:]
                 yield Subnegotiation(inside[0], bytes(inside[1:]))
-            elif verb not in (SB, SE):
+            elif inside:
+                yield Subnegotiation(inside[0], None)
+            if verb not in (SB, SE):
                 yield Command(*data[end + 1 : position])
 
     @staticmethod

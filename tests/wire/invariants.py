@@ -18,6 +18,7 @@ FRAGMENTS = [
     *(b"\x1b", b"[", b"0m", b"\x1b[0m", b"\x1b[2;1H", b"\x1b[1;9H", b"M3", b"]", b"\x07", b"\\"),
     *(b"\xff", b"\xff\xff", b"\xff\xf9", b"\xff\xfa", b"\xff\xf0", b"\xff\xfb\xc9", b"\xff\xfd\x18"),
     *(b"\xff\xfd*", b"\xff\xfa*\x01 UTF-8", b"\xff\xfaE\x01HEALTH\x02", b"\x01HEALTH_MAX\x02", b"\x03"),
+    *(b"\xff\xfc\xc9", b"\xff\xfbE", b"\x04", b"\x05", b"\x06"),
     b'\xff\xfa\xc9Char.Vitals {"hp": 3}\xff\xf0',
     b"\xff\xfaV\xff\xf0\x78\x01\x00\x40\x00\xbf\xff",  # compression, then a stored block of 64 bytes
 ]

@@ -17,7 +17,7 @@ def test_gmcp_updates_merge_and_other_messages_are_no_reading():
         gmcp('Char.Vitals {"hp": "16", "max_hp": 30.0}'),
         gmcp('Char.Vitals {"mood": 3}'),
         gmcp('Room.Info {"hp": 1}'),
-        gmcp("Char.Vitals {broken"),
+        gmcp("Room.Info {broken"),
         gmcp('char.vitals {"HP": 0}'),
     ) == [{"hp": 16, "max_hp": 30}, {"hp": 0, "max_hp": 30}]
 
