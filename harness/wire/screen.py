@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 
 # pyte draws parts of other codes as text, or raises when one has more parameters than it expects.
 _UNDERSTOOD = re.compile(
-    r"[\x08\x0b\x0c\r]|\x1b[78DEMc]|\x1b\[(?:[\d;]*m|\d*(?:;\d*)?[Hfr]|\d*[@A-GLMPXade]|[0-2]?[JK])",
+    r"[\x08\x0b\x0c\r]|\x1b[78DEHMc]|\x1b\[(?:[\d;]*m|\d*(?:;\d*)?[Hfr]|\d*[@A-GLMPSTX`abdeg]|[0-2]?[JK]"
+    r"|(?:4|\?(?!(?:.*;)?0*3[;hl])[\d;]+)[hl])",  # Mode 3 would resize the screen.
     re.ASCII,
 )
+_C1_CONTROL = re.compile(r"[\x80-\x9f]")  # pyte takes some for the start of a code
 _ALIASES = {"\x1b[s": "\x1b7", "\x1b[u": "\x1b8"}
 _COLOURS = ("black", "red", "green", "brown", "blue", "magenta", "cyan", "white")
 _FOREGROUNDS = {
@@ -26,11 +28,10 @@ _FAINT, _BLINK, _NORMAL, _NO_BLINK = "2", "5", "22", "25"
 
 class Screen:
     def __init__(self, columns: int = 80, rows: int = 25) -> None:
-        import pyte
+        from harness.wire.terminal import Stream, Terminal
 
-        self._screen = pyte.Screen(columns, rows)
-        self._screen.set_mode(pyte.modes.LNM)  # Some servers end lines with a bare line feed.
-        self._stream = pyte.Stream(self._screen)
+        self._screen = Terminal(columns, rows)
+        self._stream = Stream(self._screen)
         self._stripper = Stripper()
         self._undrawn: list[str] = []
 
@@ -50,7 +51,7 @@ class Screen:
         parts = self._stripper.feed("".join(self._undrawn)).parts
         self._undrawn.clear()
         parts[1::2] = map(_for_pyte, parts[1::2])
-        self._stream.feed("".join(parts))
+        self._stream.feed(_C1_CONTROL.sub("", "".join(parts)))
         rows = (self._screen.buffer[number] for number in range(self._screen.lines))
         return [[row[column] for column in range(max(row, default=-1) + 1)] for row in rows]
 

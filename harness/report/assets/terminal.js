@@ -2,8 +2,10 @@
 
 const TOKEN = /\x1b\[([0-?]*)[ -/]*([@-~])|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)?|\x1b([ -/]*[0-~])|[^]/gu;
 const UNFINISHED_ESCAPE = /\x1b(?:\[[0-?]*[ -/]*)?$/;
-const COMBINING = /\p{Mn}/u;
-const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60\p{Emoji_Presentation}]/u;
+const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}\u1160-\u11ff]/u;
+const JOINER = "\u200d";
+const WIDE =
+  /(?!\p{RI})[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/u;
 const PALETTE = [
   ["#11151c", "#f0716a", "#63c97a", "#d9b24c", "#6ea4f7", "#cf8bf3", "#52c5d0", "#c9d1d9"],
   ["#7d8794", "#ff9a92", "#86eb9b", "#f7d774", "#9cc4ff", "#e5b3ff", "#87e8f0", "#ffffff"],
@@ -25,7 +27,9 @@ const ATTRIBUTES = {
 class Terminal {
   constructor(columns, rows) {
     Object.assign(this, { columns, rows, x: 0, y: 0, top: 0, bottom: rows - 1, pen: {}, pending: "" });
-    this.saved = { x: 0, y: 0 };
+    Object.assign(this, { wraps: true, inserts: false, origin: false, last: "", main: null });
+    this.saved = { x: 0, y: 0, pen: {}, origin: false };
+    this.tabs = Array.from({ length: Math.ceil(columns / 8) }, (_, stop) => stop * 8);
     this.lines = Array.from({ length: rows }, () => []);
   }
 
@@ -40,62 +44,117 @@ class Terminal {
     }
   }
 
+  // The second half of a wide character is a cell with no text.
   print(text) {
     const plain = text < "\u0300";
-    if (!plain && COMBINING.test(text)) {
-      const before = this.lines[this.y][this.x - 1];
-      if (before) this.lines[this.y][this.x - 1] = { text: before.text + text, pen: before.pen };
-      return;
+    const joins = !plain && (this.last === JOINER || ZERO_WIDTH.test(text));
+    this.last = text;
+    if (joins) return this.join(text);
+    const width = !plain && WIDE.test(text) ? 2 : 1;
+    if (this.x + width > this.columns) {
+      if (!this.wraps) return;
+      this.control("\n");
     }
-    const wide = !plain && WIDE.test(text);
-    if (this.x + (wide ? 2 : 1) > this.columns) this.control("\n");
-    this.lines[this.y][this.x++] = { text, pen: this.pen };
-    if (wide) this.lines[this.y][this.x++] = { text: "", pen: this.pen };
+    if (this.inserts) this.insertCells(width);
+    const line = this.lines[this.y];
+    if (line[this.x]?.text === "") line[this.x - 1] = BLANK;
+    if (line[this.x + width]?.text === "") line[this.x + width] = BLANK;
+    line[this.x] = { text, pen: this.pen };
+    if (width === 2) line[this.x + 1] = { text: "", pen: this.pen };
+    this.x = Math.min(this.x + width, this.wraps ? this.columns : this.columns - 1);
+  }
+
+  join(text) {
+    const line = this.lines[this.y];
+    const x = this.x - (line[this.x - 1]?.text === "" ? 2 : 1);
+    const before = line[x] ?? BLANK;
+    if (x >= 0) line[x] = { text: before.text + text, pen: before.pen };
   }
 
   control(character) {
-    if (character === "\r" || character === "\n") this.x = 0;
-    if (character === "\n") this.down();
+    if ("\r\n\v\f".includes(character)) this.x = 0;
+    if ("\n\v\f".includes(character)) this.down();
     if (character === "\b") this.move(this.x - 1, this.y);
-    if (character === "\t") this.move(this.x + 8 - (this.x % 8), this.y);
+    if (character === "\t" && this.x < this.columns) this.move(Math.min(...this.tabs.filter((x) => x > this.x)), this.y);
   }
 
   escape(name) {
-    if (name === "7") this.saved = { x: this.x, y: this.y };
-    if (name === "8") this.move(this.saved.x, this.saved.y);
+    if (name === "7") this.saved = { x: this.x, y: this.y, pen: this.pen, origin: this.origin };
+    if (name === "8") Object.assign(this, this.saved).move(this.x, this.y);
     if (name === "D") this.down();
     if (name === "E") this.control("\n");
+    if (name === "H") this.tabs = [...this.tabs, this.x];
     if (name === "M" && this.y === this.top) this.insertLines(this.top, 1);
-    else if (name === "M") this.move(this.x, this.y - 1);
+    else if (name === "M") this.y = Math.max(this.y - 1, 0);
     if (name === "c") Object.assign(this, new Terminal(this.columns, this.rows));
   }
 
   command(name, parameters) {
-    if (/[^\d;]/.test(parameters)) return; // private modes draw nothing
+    if (name === "h" || name === "l") return this.setModes(parameters, name === "h");
+    if (/[^\d;]/.test(parameters)) return;
     const numbers = parameters.split(";").map(Number);
     const count = numbers[0] || 1;
     switch (name) {
-      case "A": return this.move(this.x, this.y - count);
-      case "B": return this.move(this.x, this.y + count);
-      case "C": return this.move(this.x + count, this.y);
+      case "@": return this.insertCells(count);
+      case "A": return this.moveDown(this.x, -count);
+      case "B":
+      case "e": return this.moveDown(this.x, count);
+      case "C":
+      case "a": return this.move(this.x + count, this.y);
       case "D": return this.move(this.x - count, this.y);
-      case "E": return this.move(0, this.y + count);
-      case "F": return this.move(0, this.y - count);
-      case "G": return this.move(count - 1, this.y);
-      case "d": return this.move(this.x, count - 1);
+      case "E": return this.moveDown(0, count);
+      case "F": return this.moveDown(0, -count);
+      case "G":
+      case "`": return this.move(count - 1, this.y);
+      case "d": return (this.y = this.row(count));
       case "H":
-      case "f": return this.move((numbers[1] || 1) - 1, count - 1);
+      case "f": return this.move((numbers[1] || 1) - 1, this.row(count));
       case "J": return this.eraseScreen(numbers[0]);
       case "K": return this.eraseLine(numbers[0]);
       case "L": return this.insertLines(this.y, count);
       case "M": return this.deleteLines(this.y, count);
       case "P": return this.lines[this.y].splice(this.x, count);
+      case "S": return this.deleteLines(this.top, count);
+      case "T": return this.insertLines(this.top, count);
       case "X": return this.lines[this.y].fill(BLANK, this.x, this.x + count);
+      case "b": return [...this.last.repeat(Math.min(count, this.columns - this.x))].forEach((text) => this.print(text));
+      case "g": return (this.tabs = this.tabs.filter((x) => (numbers[0] ? numbers[0] !== 3 : x !== this.x)));
       case "m": return this.choosePen(numbers);
       case "r": return this.setScrollingRegion(count - 1, (numbers[1] || this.rows) - 1);
       case "s": return this.escape("7");
       case "u": return this.escape("8");
     }
+  }
+
+  setModes(parameters, on) {
+    if (parameters === "4") this.inserts = on;
+    for (const mode of parameters.startsWith("?") ? parameters.slice(1).split(";") : []) {
+      if (mode === "6") Object.assign(this, { origin: on }).move(0, this.row(1));
+      if (mode === "7") this.wraps = on;
+      if (["47", "1047", "1049"].includes(mode)) this.useAlternateScreen(on, mode === "1049");
+    }
+  }
+
+  useAlternateScreen(on, withCursor) {
+    if (on) {
+      if (this.main) return;
+      this.main = { lines: this.lines, cursor: { x: this.x, y: this.y, pen: this.pen } };
+      this.lines = this.lines.map(() => []);
+      return;
+    }
+    // Snapshots share `main`, so its lines are copied.
+    if (this.main) Object.assign(this, withCursor && this.main.cursor, { lines: copyOfLines(this.main), main: null });
+    this.move(this.x, this.y);
+  }
+
+  // In origin mode, rows count from the top of the scrolling region.
+  row(number) {
+    return this.origin ? Math.min(this.top + number - 1, this.bottom) : Math.min(number, this.rows) - 1;
+  }
+
+  // The cursor stops at the edge of the scrolling region, unless it is past that edge already.
+  moveDown(x, count) {
+    this.move(x, clamp(this.y + count, this.y < this.top ? 0 : this.top, this.y > this.bottom ? this.rows : this.bottom));
   }
 
   move(x, y) {
@@ -113,16 +172,28 @@ class Terminal {
     Object.assign(this, { top, bottom: Math.min(bottom, this.rows - 1), x: 0, y: 0 });
   }
 
+  insertCells(count) {
+    const line = this.lines[this.y];
+    line.splice(this.x, 0, ...Array(Math.min(count, this.columns)).fill(BLANK));
+    line.splice(this.columns);
+  }
+
+  lastRowMovedWith(row) {
+    return row < this.top || row > this.bottom ? this.rows - 1 : this.bottom;
+  }
+
   deleteLines(row, count) {
-    for (let left = Math.min(count, this.bottom - row + 1); left > 0; left--) {
+    const last = this.lastRowMovedWith(row);
+    for (let left = Math.min(count, last - row + 1); left > 0; left--) {
       this.lines.splice(row, 1);
-      this.lines.splice(this.bottom, 0, []);
+      this.lines.splice(last, 0, []);
     }
   }
 
   insertLines(row, count) {
-    for (let left = Math.min(count, this.bottom - row + 1); left > 0; left--) {
-      this.lines.splice(this.bottom, 1);
+    const last = this.lastRowMovedWith(row);
+    for (let left = Math.min(count, last - row + 1); left > 0; left--) {
+      this.lines.splice(last, 1);
       this.lines.splice(row, 0, []);
     }
   }
@@ -205,6 +276,9 @@ function screenReplay(turns, [columns, rows]) {
 }
 
 function copyOf(terminal) {
-  const lines = terminal.lines.map((line) => line.slice());
-  return Object.assign(new Terminal(terminal.columns, terminal.rows), terminal, { lines });
+  return Object.assign(new Terminal(terminal.columns, terminal.rows), terminal, { lines: copyOfLines(terminal) });
+}
+
+function copyOfLines({ lines }) {
+  return lines.map((line) => line.slice());
 }
