@@ -20,6 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help='a fixture to load (default: "minimal", if there is one)',
     )
     parser.add_argument("--name", help="log on to this existing account, and seed no character")
+    parser.add_argument(
+        "--slow", metavar="COMMAND", help="a command that takes a round or causes lag, and gets a reply"
+    )
     add_settings(parser)
 
 
@@ -30,10 +33,19 @@ def run(args: argparse.Namespace) -> int:
         settings = {**user_data_of(project), **settings_of(args)}
     except ConfigError as error:
         raise CouldNotTell(str(error)) from None
-    for finding in examine(settings, project, fixtures=args.fixture, name=args.name):
+    findings = []
+    for finding in examine(settings, project, fixtures=args.fixture, name=args.name, slow=args.slow):
+        findings.append(finding)
         if finding.result == "failed":
-            print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n\n{finding.advice}")
-            return 2
-        print(f"{finding.part:14} {finding.result}: {finding.detail}", flush=True)
-    print("\nThe profile works.")
+            print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n")
+        else:
+            print(f"{finding.part:14} {finding.result}: {finding.detail}", flush=True)
+        if finding.advice:
+            print(f"{finding.advice}\n")
+        for key, value in finding.keys.items():
+            print("  Under [{}], set:  {} = {}\n".format(*key.split("."), value))
+    if any(finding.result == "failed" for finding in findings):
+        return 2
+    unchecked = ", ".join(finding.part for finding in findings if finding.result == "not checked")
+    print(f"\nThe profile works{f' in what was checked. Not checked: {unchecked}' if unchecked else ''}.")
     return 0

@@ -25,7 +25,7 @@ def assert_stopped_at(result, part, evidence):
 
 
 def test_the_default_profile_is_healthy(project):
-    result = project.cli("doctor")
+    result = project.cli("doctor", "--slow", "drink balm")
     assert result.code == 0, result
     assert "turn length    ok: the marker comes every 5 s" in result.out
     assert "not checked" not in result.out
@@ -45,6 +45,22 @@ def test_the_default_profile_is_healthy(project):
 )
 def test_it_stops_at_the_part_that_is_wrong_and_shows_the_evidence(project, old, new, part, evidence):
     assert_stopped_at(examine(project, PROFILE.replace(old, new)), part, evidence)
+
+
+def test_seeded_hp_must_arrive(project):
+    unmapped = PROFILE.replace('hp = "life", max_hp = "most"', 'hp = "most"')
+    result = examine(project, unmapped)
+    assert_stopped_at(result, "seeded HP", "7 HP was seeded, and the game shows 20.")
+    assert "heals at login" in result.out
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_a_game_that_heals_the_offline_cannot_be_shared(project, shared):
+    profile = PROFILE.replace("[server]", f"[server]\nshared = {str(shared).lower()}")
+    result = examine(project, profile, SERVER.replace(ROUND, HEAL_EVERYBODY))
+    assert "a character seeded with 7 HP had 8 when it logged on some turns later" in result.out
+    assert result.code == (2 if shared else 0), result
+    assert ("Under [server], set:  shared = false" in result.out) == shared
 
 
 def test_a_static_server_is_out_of_the_clocks_reach(project):

@@ -158,7 +158,7 @@ class Game:
     def accept(self):
         player = Player(_socket.socket(fileno=self.listener._accept()[0]))
         self.players.append(player)
-        if self.has("vitals", "pushed", "pushed_late"):
+        if self.habits["vitals"].startswith("pushed"):
             player.output = OFFER_GMCP + player.output
 
     def receive(self, player):
@@ -230,7 +230,11 @@ class Game:
             player.at_prompt, player.owed_prompt = True, False
 
     def plan_push(self, player):
-        if player.subscribed and player.name and not player.push_at:
+        if (
+            player.subscribed
+            and player.name
+            and not (player.push_at or self.has("vitals", "pushed_at_login"))
+        ):
             player.push_at = self.now + (PUSH_DELAY if self.has("vitals", "pushed_late") else 0)
 
     def push(self, player):

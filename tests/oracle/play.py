@@ -67,7 +67,7 @@ def _play_steps(game, writer, truth):
 
 
 def _now(game):
-    return world_of(game).stage.now // 1_000_000
+    return world_of(game).now // 1_000_000
 
 
 def _text(step, context):

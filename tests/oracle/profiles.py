@@ -1,9 +1,10 @@
 """Gives each set of the game's habits a profile: a bare one, with the lines that doctor advises."""
 
-import os
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from harness.tools.doctor import examine
 from tests.oracle.game import COLUMNS, PUSH_DELAY, ROUND
 
 SCHEMA = """
@@ -12,6 +13,7 @@ CREATE TABLE note (author TEXT);
 """
 _PROMPT = r"<HP (?P<hp>-?\d+)/(?P<max_hp>\d+) MP (?P<mp>-?\d+)>"
 _GMCP = '{ hp = "Char.Vitals.hp", max_hp = "Char.Vitals.maxhp", mp = "Char.Vitals.mp" }'
+_MARKERS = {"marker": "'-- tick --'", "prompt": r"'MP -?\d+> '"}
 _BARE = """
 [server]
 command = [
@@ -45,21 +47,37 @@ poll = "show dummy"
 
 
 def bare(habits):
-    """What anybody sees who plays the game once, by section."""
-    vitals = [f"gmcp = {_GMCP}" if habits.vitals.startswith("pushed") else f"pattern = '{_PROMPT}'"]
-    vitals += {"pushed_late": [f"delay_seconds = {PUSH_DELAY / 1000}"], "on_request": ['poll = "score"']}.get(
-        habits.vitals, []
+    """The keys that anybody can write who has played the game once."""
+    keys = {"turn.seconds": f"{ROUND / 1000:g}"}
+    keys |= (
+        {"vitals.gmcp": _GMCP} if habits.vitals.startswith("pushed") else {"vitals.pattern": f"'{_PROMPT}'"}
     )
-    marker = {"marker": ["marker = '-- tick --'"], "prompt": [r"marker = 'MP -?\d+> '"], "timed": []}
-    return {"vitals": vitals, "turn": [f"seconds = {ROUND / 1000:g}", *marker[habits.turns]]}
+    keys |= {"vitals.delay_seconds": f"{PUSH_DELAY / 1000}"} if habits.vitals == "pushed_late" else {}
+    keys |= {"vitals.poll": '"score"'} if habits.vitals == "on_request" else {}
+    return keys | ({"turn.marker": _MARKERS[habits.turns]} if habits.turns != "timed" else {})
 
 
-def write(path, habits, sections):
+def write(path, habits, keys):
     (path.parent / "fixtures").mkdir(exist_ok=True)
     (path.parent / "fixtures" / "minimal.sql").write_text(SCHEMA)
-    more = "".join(f"\n[{section}]\n" + "\n".join(lines) + "\n" for section, lines in sections.items())
-    path.write_text(_BARE % (Path(__file__).parent, habits, COLUMNS) + more)
+    lines = "".join(f"{key} = {value}\n" for key, value in keys.items() if value != "false")
+    path.write_text(lines + _BARE % (Path(__file__).parent, habits, COLUMNS))
     return path
+
+
+def findings(path, slow="drink"):
+    return examine({"profile": str(path)}, path.parent, fixtures=[], name=None, slow=slow)
+
+
+def advised(path, habits):
+    keys = bare(habits)
+    with closing(findings(write(path, habits, keys))) as found:
+        for finding in found:
+            assert finding.keys or finding.result != "failed", (habits, finding)
+            keys |= finding.keys
+            if finding.part == "order":
+                return keys
+    raise AssertionError(f"doctor stopped early for {habits}: {finding}")
 
 
 class Profiles:
@@ -70,18 +88,6 @@ class Profiles:
     def of(self, habits):
         habits = replace(habits, echo="none", wraps=False, phase=ROUND)
         if habits not in self._made:
-            self._made[habits] = self._advised(self._folder / f"game{len(self._made)}.toml", habits)
+            path = self._folder / f"game{len(self._made)}.toml"
+            self._made[habits] = write(path, habits, advised(path, habits))
         return self._made[habits]
-
-    def _advised(self, path, habits):
-        sections = bare(habits)
-        if habits.vitals in ("on_change", "pushed", "pushed_late"):
-            sections["vitals"].append("only_on_change = true")
-        if habits.vitals == "after_commands":
-            sections["vitals"].append('poll = ""')
-        old = "#" if os.environ.get("OLD") else ""
-        if habits.slow == "queue":
-            sections["turn"].append(old + "queue_per_round = true")
-        elif habits.slow == "lag" or habits.pulsed:
-            sections["turn"].append(old + "fence = { send = 'time', expect = 'It is hour' }")
-        return write(path, habits, sections)

@@ -1,20 +1,26 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
-from typing import Literal
 
+from harness.engine.settings import Settings
 from harness.errors import CouldNotTell, NotPassed
-from harness.game import Game, Player
+from harness.game import Game
 from harness.game.game import world_of
 from harness.report.text import first_difference, label
-from harness.suite.attempt import new_game
-from harness.timeline import Timeline
-from harness.tools.doctor.rounds import check_turn_length
+from harness.tools.doctor.commands import check_commands
+from harness.tools.doctor.finding import Finding
+from harness.tools.doctor.listener import Listener
+from harness.tools.doctor.rounds import Rounds
 
 _USUAL_FIXTURE = "minimal"
 _USUAL_NAME = "Tester"
+_LATECOMER = "Latecomer"  # offline while rounds pass, and then soon healed
 _SEEDED_HP = 7  # wounded, so that regeneration shows the rounds
+_SEEDED_MAX_HP = 200
+_IDLE_TURNS = 4
+_UNSHARED = {"server.shared": "false"}
 
 _ADVICE = {
     "profile": "Mend the profile or the setting that is named.",
@@ -29,31 +35,33 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
-class Finding:
-    part: str
-    result: Literal["ok", "not checked", "failed"]
-    detail: str
-    advice: str = ""
-
-
 def examine(
-    settings: Mapping[str, str], project: Path, *, fixtures: list[str], name: str | None
+    settings: Mapping[str, str],
+    project: Path,
+    *,
+    fixtures: list[str],
+    name: str | None,
+    slow: str | None = None,
 ) -> Iterator[Finding]:
-    """The findings as they come. The first that failed is the last."""
-    examination = _Examination(lambda: new_game(settings, project), fixtures, name)
+    """The findings as they come. They end at a failure that leaves nothing more to be learnt."""
+    examination = _Examination(
+        lambda: Game(**asdict(Settings.parse(settings)), project=project), fixtures, name, slow
+    )
     try:
         yield from examination.findings()
     except NotPassed as error:
-        yield Finding(examination.part, "failed", str(error), _ADVICE[examination.part])
+        yield Finding(examination.part, "failed", str(error), _ADVICE.get(examination.part, ""))
 
 
 class _Examination:
-    def __init__(self, create: Callable[[], Game], fixtures: list[str], name: str | None) -> None:
+    def __init__(
+        self, create: Callable[[], Game], fixtures: list[str], name: str | None, slow: str | None
+    ) -> None:
         self.part = "profile"
         self._create = create
         self._fixtures = fixtures
         self._name = name
+        self._slow = slow
 
     def findings(self) -> Iterator[Finding]:
         with closing(self._create()) as game:
@@ -61,98 +69,112 @@ class _Examination:
             yield self._ok(str(setup.profile.files[0]))
             yield from self._booting(game)
         with closing(self._create()) as game:
-            yield from self._playing(game)
+            for finding in self._playing(game):
+                yield finding
+                if finding.result == "failed" and finding.part in ("seeded HP", "turn length"):
+                    return
         self.part = "repeatability"
         if not setup.stepped:
-            yield self._not_checked("only runs on the stepped clock repeat exactly")
-        elif difference := first_difference(game.timeline, self._play_again()):
+            yield Finding(self.part, "not checked", "only runs on the stepped clock repeat exactly")
+        elif difference := first_difference(*(self._play_idle().timeline for _ in range(2))):
             raise CouldNotTell(f"Two runs with one seed differ: {difference}")
         else:
             yield self._ok("a second run gave the same readings and text")
 
     def _booting(self, game: Game) -> Iterator[Finding]:
-        self.part = "start"
-        attached = world_of(game).setup.settings.runtime == "attach"
-        if not attached:
-            self._use_fixtures(game)
+        self.part, setup = "start", world_of(game).setup
+        self._use_fixtures(game)
         try:
             game.start()
-        except NotPassed as error:
-            self.part = "clock" if "clock is out of reach" in str(error) else world_of(game).setup.working_on
+        except NotPassed:
+            self.part = setup.working_on
             if self.part in ("ready", "clock"):
                 yield Finding("start", "ok", "the server runs")
             raise
-        if attached:
+        if setup.settings.runtime == "attach":
             yield Finding("start", "not checked", "the server was running already")
         else:
             yield self._ok("the server runs")
             yield Finding("ready", "ok", "it printed its ready line")
-        if world_of(game).setup.stepped:
+        if setup.stepped:
             yield Finding("clock", "ok", "all its processes are on the stepped clock")
         else:
             yield Finding("clock", "not checked", "this run is on the real clock")
 
     def _playing(self, game: Game) -> Iterator[Finding]:
-        self.part = "seeding"
-        name = self._name or world_of(game).setup.name or _USUAL_NAME
-        seeded, wounded = self._seed(game, name)
+        self.part, world = "seeding", world_of(game)
+        name, wounded = self._seed(game)
         game.start()
-        if seeded:
+        if world.setup.plan.characters:
             yield self._ok(f'added "{name}"' + (f" with {_SEEDED_HP} HP" if wounded else ""))
         else:
-            yield self._not_checked(f'nothing seeds a character here, so "{name}" must exist')
+            yield Finding(self.part, "not checked", f'nothing seeds a character here, so "{name}" must exist')
         self.part = "login"
         player = game.log_on(name)
         yield self._ok(f'logged on as "{name}"')
         self.part = "vitals"
         player.enter_game()
-        yield self._ok(_first_reading(player, wounded))
+        listener = Listener(world)
+        yield self._ok(", ".join(f"{label(vital)} {value}" for vital, value in listener.first.vitals.items()))
+        if wounded and (hp := listener.first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
+            advice = (
+                "Map hp to where the game keeps it, in [database.characters] or [seeding]. If the game heals at "
+                "login, no scenario can seed HP: take hp out of the mapping, and wound by a command."
+            )
+            yield Finding(
+                "seeded HP", "failed", f"{_SEEDED_HP} HP was seeded, and the game shows {hp}.", advice
+            )
         self.part = "turn length"
-        measured, detail = check_turn_length(player)
-        yield self._ok(detail) if measured else self._not_checked(detail)
+        rounds = Rounds(listener)
+        yield rounds.turn_length()
 
-    def _play_again(self) -> Timeline:
+        def enter(name: str) -> Listener:
+            for client in world.clients[:]:
+                game.player(client.name).log_off()
+            game.log_on(name).enter_game()
+            return Listener(world)
+
+        self.part = "readings"
+        rested = cache(lambda: enter(_LATECOMER if wounded else name))
+        yield rounds.readings(lambda: enter(name).first.vitals, rested)
+        if wounded and (hp := rested().first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
+            detail = f"a character seeded with {_SEEDED_HP} HP had {hp} when it logged on some turns later"
+            if world.setup.profile.server.shared:
+                advice = "The game heals those who are offline, so one scenario would spoil the next one's seeding."
+                yield Finding("seeded HP", "failed", f"On this shared server, {detail}.", advice, _UNSHARED)
+            else:
+                yield Finding("seeded HP", "ok", f"it arrives, but {detail}")
+        self.part = "replies"
+        yield from check_commands(rested(), rounds.idle, self._slow)
+
+    def _play_idle(self) -> Game:
         with closing(self._create()) as game:
-            for _ in self._playing(game):
-                pass
-        self.part = "repeatability"
-        return game.timeline
+            name, _ = self._seed(game)
+            game.start()
+            game.log_on(name).enter_game()
+            game.player(name).wait(_IDLE_TURNS)
+        return game
 
     def _use_fixtures(self, game: Game) -> None:
         setup = world_of(game).setup
         usual = setup.profile.database and any((setup.project / "fixtures").glob(f"{_USUAL_FIXTURE}.*sql"))
         for fixture in self._fixtures or ([_USUAL_FIXTURE] if usual else []):
-            game.use_fixture(fixture)
+            if setup.settings.runtime != "attach":
+                game.use_fixture(fixture)
 
-    def _seed(self, game: Game, name: str) -> tuple[bool, bool]:
-        """Whether the profile could add a character, and whether it could set its HP."""
-        profile = world_of(game).setup.profile
-        if world_of(game).setup.settings.runtime == "attach":
-            return False, False
+    def _seed(self, game: Game) -> tuple[str, bool]:
+        """Who plays, and whether the profile could set their HP."""
+        setup = world_of(game).setup
+        seeding, name = setup.profile.seeding, self._name or setup.name or _USUAL_NAME
         self._use_fixtures(game)
-        mapped = profile.database.characters if profile.database else None
-        if self._name or not (mapped or profile.seeding.outside_sql):
-            return False, False
-        game.add_character(name)
-        has_hp = "hp" in (
-            *(mapped.fields if mapped else ()),
-            *profile.seeding.fields,
-            *profile.seeding.defaults,
-        )
-        if has_hp:
-            game.set_field("hp", _SEEDED_HP)
-        return True, has_hp
+        mapped = setup.profile.database.characters if setup.profile.database else None
+        if self._name or setup.settings.runtime == "attach" or not (mapped or seeding.outside_sql):
+            return name, False
+        fields = {*(mapped.fields if mapped else ()), *seeding.fields, *seeding.defaults}
+        for who, most in ((name, _SEEDED_MAX_HP), (_LATECOMER, _SEEDED_HP + 1)):
+            values = {"hp": _SEEDED_HP, "max_hp": most}
+            game.add_character(who, {field: values[field] for field in values if field in fields})
+        return name, "hp" in fields
 
     def _ok(self, detail: str) -> Finding:
         return Finding(self.part, "ok", detail)
-
-    def _not_checked(self, reason: str) -> Finding:
-        return Finding(self.part, "not checked", reason)
-
-
-def _first_reading(player: Player, wounded: bool) -> str:
-    vitals = player._seat.session.visit.turns[0].vitals
-    reading = ", ".join(f"{label(name)} {value}" for name, value in vitals.items())
-    if wounded and vitals.get("hp", _SEEDED_HP) != _SEEDED_HP:
-        return f"{reading}. If the game does not heal at login, the seeded HP did not reach it"
-    return reading
