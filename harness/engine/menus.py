@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from harness.engine.seat import Seat
+from harness.engine import actions, waiting
+from harness.engine.client import Client
+from harness.engine.evidence import aliases
+from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, did_you_mean
 from harness.profile.play import Menu
 
@@ -19,42 +22,48 @@ class MenuRow:
     greyed: bool
 
 
-def choose(seat: Seat, labels: Sequence[str]) -> None:
-    rows = [find_row(seat, label) for label in labels]
+def choose(world: World, client: Client, labels: Sequence[str]) -> None:
+    rows = [find_row(world, client, label) for label in labels]
     for row in rows:
         if row.greyed:
-            raise Failed(f'"{row.label}" is greyed, so it cannot be chosen.{seat.session.excerpt()}')
-    seat.type(seat.stage.setup.profile.menu.separator.join(row.key for row in rows))
+            raise Failed(
+                f'"{row.label}" is greyed, so it cannot be chosen.{world.excerpt(client.record.text)}'
+            )
+    actions.type_command(world, client, world.setup.profile.menu.separator.join(row.key for row in rows))
 
 
-def expect_greyed(seat: Seat, label: str, *, greyed: bool) -> None:
-    seat.judge.count()
-    row = find_row(seat, label)
+def expect_greyed(world: World, client: Client, label: str, *, greyed: bool) -> None:
+    world.checks.count()
+    row = find_row(world, client, label)
     if row.greyed != greyed:
         state = "greyed, and was expected not to be" if row.greyed else "not greyed, and was expected to be"
-        raise Failed(f'"{row.label}" is {state}.{seat.session.excerpt()}')
+        raise Failed(f'"{row.label}" is {state}.{world.excerpt(client.record.text)}')
 
 
-def find_row(seat: Seat, label: str) -> MenuRow:
+def find_row(world: World, client: Client, label: str) -> MenuRow:
     """The row with that label, or else the only one whose label begins with those words."""
-    session, menu = seat.session, seat.stage.setup.profile.menu
+    menu = world.setup.profile.menu
     if not label.strip():
         raise CouldNotTell("A menu row's label cannot be empty.")
+    label = aliases.to_game(label, world.lease.aliases)
+    waiting.for_commands(world, but=client)
     words = re.compile(rf"{re.escape(label)}(?!\w)", re.IGNORECASE)
 
     def rows() -> list[MenuRow]:
-        return _last_menu("".join(session.reply.raw), menu)
+        return _last_menu("".join(client.record.raw), menu)
 
-    if not seat.stage.timings.stepped:
-        seat.stage.pass_time(seat.stage.timings.jitter // 4)  # The rest of the menu may be on its way.
-    seat.run_until(lambda: any(words.match(row.label) for row in rows()), seat.stage.timings.patience)
+    if not world.timings.stepped:
+        world.pass_time(world.timings.jitter // 4)  # The rest of the menu may be on its way.
+    waiting.while_open(
+        world, client, lambda: any(words.match(row.label) for row in rows()), world.timings.patience
+    )
     offered = rows()
     # "Flu (20 gold)" is the row for "Flu", even beside "Flu of the north (50 gold)".
     exact = [row for row in offered if label.casefold() in (row.label.casefold(), _bare(row.label))]
     found = exact or [row for row in offered if words.match(row.label)]
     if not found:
         hint = did_you_mean(label, [row.label for row in offered])
-        raise Failed(f'The menu has no row "{label}".{hint}{session.excerpt()}')
+        raise Failed(f'The menu has no row "{label}".{hint}{world.excerpt(client.record.text)}')
     if len(found) > 1:
         raise CouldNotTell(f'"{label}" could be ' + " or ".join(f'"{row.label}"' for row in found) + ".")
     return found[0]

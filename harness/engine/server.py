@@ -1,12 +1,13 @@
 """One server with its scratch folder, database and clock. It joins packages that do not know each other."""
 
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 
 from harness.clock import Clock, RealClock, SteppedClock, Wire, library_folder
+from harness.engine.evidence import nanoseconds
 from harness.engine.setup import Setup
-from harness.engine.timings import nanoseconds
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.profile import fill
 from harness.runtime import (
@@ -24,6 +25,8 @@ _LAST_LINES = 12
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
+# A shell gives 128 and the signal. Other statuses prove nothing: many games exit with 1 on SIGTERM.
+_CRASH = re.compile(r"\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP|SYS)\b|status 13[2-69]\b")
 
 
 class Server:
@@ -147,7 +150,10 @@ class Server:
         self.up = False
         self.runtime.terminate()
         stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
+        how = self.runtime.death() or ""
         self.kill()
+        if _CRASH.search(how):
+            raise Failed(f"The server {how} while it was being stopped.{self.last_lines()}")
         if not stopped:
             raise Failed(f"The server was still running {limit:g} s after SIGTERM.{self.last_lines()}")
 
@@ -183,8 +189,8 @@ class Server:
 
     def _collect_log(self) -> None:
         if read := self.runtime.read_log():
-            mask, now = self.setup.secrets.mask, self.clock.now
-            lines = [LogLine(now, source, mask(text)) for source, text in read]
+            now = self.clock.now
+            lines = [LogLine(now, source, text) for source, text in read]
             self._unread += lines
             self._last_lines = (self._last_lines + lines[-_LAST_LINES:])[-_LAST_LINES:]
 
@@ -197,9 +203,16 @@ class Server:
     def last_lines(self) -> str:
         """A paragraph to end a message with."""
         self._collect_log()
-        if not self._last_lines:
+        lines = [*(line.text for line in self._last_lines), *self.unfinished_log()]
+        if not lines:
             return "\n\nIt printed nothing."
-        return "\n\nIts last lines:\n" + "\n".join(f"  {line.text[:300]}" for line in self._last_lines)
+        return "\n\nIts last lines:\n" + "\n".join(
+            f"  {self.setup.secrets.mask(line)[:300]}" for line in lines
+        )
+
+    def unfinished_log(self) -> list[str]:
+        """The lines that have no end yet."""
+        return [text for _, text in self.runtime.unfinished_log()]
 
     def death(self, *, suspected: bool = False) -> str | None:
         """How the server ended, if it has and should not have."""
@@ -220,9 +233,9 @@ class Server:
 
     def check_alive(self) -> None:
         if how := self.death():
-            raise self.obituary(how)
+            raise self.crash_error(how)
 
-    def obituary(self, how: str, when: str = "") -> NotPassed:
+    def crash_error(self, how: str, when: str = "") -> NotPassed:
         if not self._ready:
             return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
         verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from harness import names
+from harness.engine.evidence import Timings
 from harness.engine.secrets import Secrets
 from harness.engine.settings import Settings
-from harness.engine.timings import Timings
 from harness.errors import CouldNotTell
 from harness.profile import Profile, fill, load_profile
 from harness.seeding import Plan

@@ -1,48 +1,60 @@
-"""Reads numbers that are not a player's vitals: another creature's, and those in GMCP messages."""
+"""Checks numbers that are not a player's vitals: another creature's, and those in GMCP messages."""
 
 import json
 
-from harness import names
-from harness.engine.seat import Seat
-from harness.engine.vital_checks import find_vital
-from harness.engine.wanted import as_value
+from harness.engine import readings, waiting
+from harness.engine.client import Client
+from harness.engine.evidence import aliases, nanoseconds
+from harness.engine.wanted import Wanted, as_value
+from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, did_you_mean
-from harness.timeline import Value
+from harness.report.text import label
 
 
-def creature_value(seat: Seat, name: str, vital: str) -> Value:
-    session, creatures = seat.session, seat.stage.setup.profile.creatures
-    creature = creatures[names.find(name, creatures, "creature in the profile called")]
-    vital = find_vital(vital, list(creature.pattern.groupindex))
+def expect_creature(world: World, client: Client, name: str, vital: str, wanted: Wanted) -> None:
+    record, creature = client.record, world.setup.profile.creatures[name]
+    readings.await_commands(world, client)
     if creature.poll is not None:
-        seat.type(creature.poll, aside=True)
-    seat.await_reply(aside=creature.poll is not None)
-    reply = session.reply if creature.poll is None else session.aside
-    seat.run_until(lambda: creature.pattern.search(reply.text), seat.stage.timings.reply)
-    values = [match[vital] for match in creature.pattern.finditer(reply.text) if match[vital] is not None]
+        reply = waiting.for_poll(world, client, creature.poll, creature.pattern)
+        text = reply.string if reply else ""
+    else:
+        waiting.while_open(world, client, lambda: record.replied, world.timings.patience)
+        waiting.while_open(world, client, lambda: creature.pattern.search(record.text), world.timings.reply)
+        text = record.text
+    values = [match[vital] for match in creature.pattern.finditer(text) if match[vital] is not None]
     if not values:
-        raise CouldNotTell(
-            f'No reading of "{name}" came after "{reply.command}".{session.excerpt(reply.text)}'
-        )
-    return as_value(values[-1])
+        command = creature.poll or (record.commands.last.text if record.commands.last else "")
+        raise CouldNotTell(f'No reading of "{name}" came after "{command}".{world.excerpt(text)}')
+    world.checks.compare(f"The {name}'s {label(vital)}", wanted, as_value(values[-1]), world.excerpt(text))
 
 
-def gmcp_value(seat: Seat, path: str) -> Value:
+def expect_gmcp(world: World, client: Client, path: str, wanted: Wanted) -> None:
     """`path` is a package's name, then keys or list positions, with dots between."""
-    session = seat.session
+    record, timings = client.record, world.timings
 
     def packages() -> list[str]:
-        return [name for name in session.gmcp if f"{path}.".casefold().startswith(f"{name}.".casefold())]
+        return [name for name in record.gmcp if f"{path}.".casefold().startswith(f"{name}.".casefold())]
 
-    seat.await_reply()
-    if not seat.run_until(packages, seat.stage.timings.reply):
-        raise Failed(f'No GMCP message holds "{path}".{did_you_mean(path, session.gmcp)}')
+    if client.open:
+        readings.await_commands(world, client)
+        if record.commands.outstanding:
+            waiting.while_open(world, client, lambda: record.replied, timings.patience)
+        delay = nanoseconds(world.setup.profile.vitals.delay_seconds)
+        pushed_by = max(record.words_at, world.evidence.answered_at()) + delay
+        world.wait_until(lambda: pushed_by if client.open else 0)
+    if not waiting.while_open(world, client, packages, timings.reply):
+        if record.turns.lost:
+            raise CouldNotTell(f'"{path}" is unknown, because {record.turns.lost}.')
+        raise Failed(f'No GMCP message holds "{path}".{did_you_mean(path, record.gmcp)}')
     package = max(packages(), key=len)
-    value = session.gmcp[package]
+    value = record.gmcp[package]
     for key in filter(None, path[len(package) :].split(".")):
+        if isinstance(value, str) and value[:1] in "{[":
+            raise CouldNotTell(f"The last GMCP message {package} could not be read: {value[:200]}")
         children = dict(enumerate(value)) if isinstance(value, list) else value
         by_text = {str(k): v for k, v in children.items()} if isinstance(children, dict) else {}
         if key not in by_text:
             raise Failed(f'The GMCP message {package} has no "{key}".{did_you_mean(key, by_text)}')
         value = by_text[key]
-    return as_value(value if isinstance(value, str) else json.dumps(value))
+    text = aliases.to_scenario(value if isinstance(value, str) else json.dumps(value), world.lease.aliases)[0]
+    world.checks.compare(f"The GMCP value {path}", wanted, as_value(text))

@@ -1,109 +1,133 @@
 """Checks what a player sees."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NoReturn
 
-from harness.engine.seat import Seat, require_turn_count
+import pexpect
+
+from harness.engine import waiting
+from harness.engine.client import Client
+from harness.engine.evidence import Sought
+from harness.engine.terminal import Terminal
+from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed
 
 # While waiting, only this much old text is searched again. A longer match is found when the wait ends.
 _OVERLAP = 4096
 
 
-@dataclass(frozen=True)
-class Sought:
-    """Text to look for, as typed, or a regular expression."""
+class _Pattern:
+    """Lets pexpect search for a `Sought`."""
 
-    what: str | re.Pattern[str]
-    mask: Callable[[str], str]  # The log is kept with its passwords masked.
+    def __init__(self, sought: Sought) -> None:
+        self.pattern = str(sought)
+        self._sought = sought
+        self._searched = 0
 
-    def __post_init__(self) -> None:
-        if self.is_in(""):
-            raise CouldNotTell(f"{self} is found in any text at all, so it checks nothing.")
-
-    def is_in(self, text: str, start: int = 0) -> bool:
-        if isinstance(self.what, str):
-            return text.find(self.what, start) >= 0 or text.find(self.mask(self.what), start) >= 0
-        return self.what.search(text, start) is not None
-
-    def around(self, text: str) -> str:
-        """The part of `text` that ends a little after the first match."""
-        match = re.search(re.escape(self.what) if isinstance(self.what, str) else self.what, text)
-        return text[: match.end() + 100] if match else text
-
-    def __str__(self) -> str:
-        return f'"{self.what}"' if isinstance(self.what, str) else f'the pattern "{self.what.pattern}"'
+    def search(self, text: str, _start: int) -> re.Match[str] | None:
+        start, self._searched = max(0, self._searched - _OVERLAP), len(text)
+        return re.match("", text) if self._sought.is_in(text, start) else None
 
 
-def expect_seen(seat: Seat, sought: Sought) -> None:
-    session, timings = seat.session, seat.stage.timings
-    seat.judge.count()
-    before = seat.stage.now
-    searched = 0
-
-    def has_come() -> bool:
-        nonlocal searched
-        start, searched = max(0, searched - _OVERLAP), len(session.reply.text)
-        return sought.is_in(session.reply.text, start)
-
-    if not seat.run_until(has_come, timings.patience) and not sought.is_in(session.reply.text):
-        waited = f"within {timings.patience_turns} turns" if session.open else "before the connection closed"
-        raise Failed(f"Did not see {sought} {_since(seat)} {waited}.{session.excerpt()}")
-    seat.on_record = seat.on_record and seat.stage.now - before <= timings.jitter
+def expect_seen(world: World, client: Client, sought: Sought) -> None:
+    record, timings, began = client.record, world.timings, world.now
+    world.checks.count()
+    terminal = Terminal(world, client, record.first_piece)
+    if terminal.expect_list([_Pattern(sought), pexpect.TIMEOUT, pexpect.EOF]) and not sought.is_in(
+        record.text
+    ):
+        waited = f"within {timings.patience_turns} turns" if client.open else "before the connection closed"
+        _missing(world, client, sought, record.text, f"{_since(client)} {waited}.")
+    if world.now - began > timings.jitter:
+        record.count.moment = "answer"
 
 
-def expect_not_seen(seat: Seat, sought: Sought) -> None:
-    seat.judge.count()
-    seat.await_reply()
-    seat.await_late_reply()
-    seat.await_others()
-    text = seat.session.reply.text
-    if sought.is_in(text):
-        raise Failed(
-            f"Saw {sought} {_since(seat)}, and expected not to.{seat.session.excerpt(sought.around(text))}"
-        )
-    if not text.strip():
-        seat.require_open()
-
-
-def expect_seen_within(seat: Seat, sought: Sought, turns: int) -> None:
-    require_turn_count(turns)
-    seat.judge.count()
-    first = seat.turn + min(turns, 1)
+def expect_seen_within(world: World, client: Client, sought: Sought, turns: int) -> None:
+    record, first = client.record, None
+    world.checks.count()
     for step in [1] * turns or [0]:
-        seat.wait(step)
-        if sought.is_in(seat.ended_turn(seat.turn).text):
+        waiting.for_turns(world, client, step)
+        last = record.count.turn + (record.count.moment == "now")
+        first = last if first is None else first
+        if sought.is_in(record.text_of_turns(max(first, last - 1), last)):
             return
-    text = "".join(turn.text for turn in seat.session.visit.turns[first : seat.turn + 1])
-    raise Failed(f"Did not see {sought} within {turns} turns.{seat.session.excerpt(text)}")
+    _missing(world, client, sought, record.text_of_turns(first or 0, last), f"within {turns} turns.")
 
 
-def expect_on_turn(seat: Seat, sought: Sought, number: int, *, seen: bool) -> None:
-    require_turn_count(number)
-    seat.require_entered()
-    seat.judge.count()
-    text = seat.ended_turn(number).text
-    if sought.is_in(text) == seen:
-        return
+def expect_on_turn(world: World, client: Client, sought: Sought, number: int, *, seen: bool) -> None:
+    world.checks.count()
+    text = waiting.ended_turn(world, client, number).text
     if not seen:
-        raise Failed(
-            f"Saw {sought} on turn {number}, and expected not to.{seat.session.excerpt(sought.around(text))}"
+        _require_absent(world, client, sought, text, f"on turn {number}, and expected not to")
+    elif not sought.is_in(text):
+        others = [str(turn.number) for turn in client.record.visit.turns if sought.is_in(turn.text)]
+        hint = f" It came on turn {', '.join(others[:5])}." if others else ""
+        _missing(world, client, sought, text, f"on turn {number}.{hint}")
+
+
+def expect_not_seen(world: World, client: Client, sought: Sought) -> None:
+    record = client.record
+    world.checks.count()
+    start = record.searched.get(sought, 0)
+    waiting.look(world, lambda: sought.is_in(record.text, start), client)
+    last = record.commands.last
+    if last is None:  # Only the greeting is awaited, and nothing says when that is whole.
+        waiting.while_open(world, client, lambda: record.replied, world.timings.patience)
+        waiting.while_open(world, client, lambda: False, world.timings.reply)
+    text = record.text
+    _require_absent(world, client, sought, text, f"{_since(client)}, and expected not to", start)
+    if isinstance(sought.what, str):
+        record.searched[sought] = max(0, len(text) - len(sought.what) - _OVERLAP)
+    if not text.strip():
+        waiting.require_open(world, client)
+    if client.open and not record.replied and not (last and last.answered_at is not None):
+        raise CouldNotTell(
+            f'No reply to "{last.text if last else ""}" came in {world.timings.patience_turns} turns, '
+            "so there is nothing to check."
         )
-    others = [str(turn.number) for turn in seat.session.visit.turns if sought.is_in(turn.text)]
-    hint = f" It came on turn {', '.join(others[:5])}." if others else ""
-    raise Failed(f"Did not see {sought} on turn {number}.{hint}{seat.session.excerpt(text)}")
 
 
-def expect_never_seen(seat: Seat, sought: Sought) -> None:
-    for turn in seat.session.visit.turns:
-        if sought.is_in(turn.text):
-            excerpt = seat.session.excerpt(sought.around(turn.text))
-            raise Failed(f"Saw {sought} on turn {turn.number}, and expected never to.{excerpt}")
+def expect_never_seen(world: World, clients: list[Client], sought: Sought, *, last: bool) -> None:
+    """On any of one player's connections. Only the `last` look, at the scenario's end, has to be sure."""
+    if last:
+        waiting.look(world, lambda: sought.is_in("".join(clients[-1].record.pieces)), clients[-1])
+    else:
+        waiting.for_replies(world)
+    for client in clients:
+        text = "".join(client.record.pieces)
+        if sought.is_in(text):
+            turn = next(
+                (f" on turn {t.number}" for t in client.record.visit.turns if sought.is_in(t.text)), ""
+            )
+            raise Failed(f"Saw {sought}{turn}, and expected never to.{world.excerpt(sought.around(text))}")
+        _require_no_doubt(world, client, sought, text)
 
 
-def _since(seat: Seat) -> str:
-    command = seat.session.reply.command
-    return (
-        "after connecting" if command is None else f'after typing "{seat.stage.setup.secrets.mask(command)}"'
-    )
+def _require_absent(
+    world: World, client: Client, sought: Sought, text: str, where: str, start: int = 0
+) -> None:
+    if sought.is_in(text, start):
+        raise Failed(f"Saw {sought} {where}.{world.excerpt(sought.around(text))}")
+    _require_no_doubt(world, client, sought, text, start)
+
+
+def _missing(world: World, client: Client, sought: Sought, text: str, where: str) -> NoReturn:
+    _require_no_doubt(world, client, sought, text)
+    raise Failed(f"Did not see {sought} {where}{world.excerpt(text)}")
+
+
+def _require_no_doubt(world: World, client: Client, sought: Sought, text: str, start: int = 0) -> None:
+    if sought.may_be_in(text, start):
+        raise CouldNotTell(
+            f"The text holds {sought} only if the game wrapped a line there, which cannot be known. "
+            f"Check a shorter text, or set connection.columns to the game's width.{world.excerpt(text)}"
+        )
+    for line in filter(sought.is_in, client.record.own.doubtful):
+        raise CouldNotTell(
+            f'{sought} is in the line "{line.strip()}", which may be only the echo of a command.'
+        )
+
+
+def _since(client: Client) -> str:
+    last = client.record.commands.last
+    return f'after typing "{last.text}"' if last else "after connecting"

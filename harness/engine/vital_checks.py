@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from harness import names
-from harness.engine.seat import Seat, require_turn_count
+from harness.engine import readings, waiting
+from harness.engine.client import Client
+from harness.engine.evidence.count import Moment
 from harness.engine.wanted import Wanted
+from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.report import text as report
-from harness.timeline import SECOND, Check, Observation, Value
+from harness.timeline import SECOND, Check, Observation
 
 
 def find_vital(name: str, known: Sequence[str]) -> str:
@@ -18,174 +21,113 @@ def find_vital(name: str, known: Sequence[str]) -> str:
     return names.find(name if whole_name_known or plain == names.fold(name) else plain, known, "vital")
 
 
-def read(seat: Seat, name: str, *, present: bool) -> tuple[int, Value]:
-    vital = _vital(seat, name)
-    if present or not seat.on_record:
-        turn, vitals = seat.present_vitals()
-        return turn, _value(seat, vitals, vital, turn)
-    seat.require_entered()
-    return seat.turn, _recorded(seat, vital, seat.turn)
+def expect(world: World, client: Client, vital: str, wanted: Wanted, moment: Moment | None = None) -> None:
+    turn, actual = readings.read(world, client, vital, moment)
+    text = str(wanted.exact) if wanted.exact is not None else wanted.text
+    check = Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual))
+    _note(world, client, check, wanted, Observation(str(actual), check.passed))
+    _conclude(world, client, [(check, wanted)])
 
 
-def expect(seat: Seat, name: str, wanted: Wanted, *, present: bool) -> None:
-    turn, actual = read(seat, name, present=present)
-    _conclude(seat, [_check(seat, turn, _vital(seat, name), wanted, actual)])
-
-
-def expect_change(seat: Seat, name: str, wanted: Wanted, turns: int) -> None:
-    vital = _vital(seat, name)
-    seat.require_entered()
-    if turns == 0 and seat.on_record:
-        raise CouldNotTell("Nothing can change in 0 turns with no command, so this step checks nothing.")
-    before = _recorded(seat, vital, seat.turn)
-    seat.wait(turns)
-    turn, after = read(seat, vital, present=False)
+def expect_change(world: World, client: Client, vital: str, wanted: Wanted, turns: int) -> None:
+    before = readings.recorded(world, client, vital, waiting.for_turns(world, client, turns))
+    turn, after = readings.read(world, client, vital)
     if isinstance(before, str) or isinstance(after, str):
         raise CouldNotTell(f'{report.label(vital)} is "{after}", which is not a number.')
-    if isinstance(wanted.exact, str):
-        raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{wanted.text}".')
     passed = wanted.accepts(after - before)
     change, expected = wanted.text if wanted.unrecorded else f"a change of {wanted.text}", None
     if isinstance(wanted.exact, int):
         change, expected = f"{wanted.exact:+}", before + wanted.exact
     check = Check(turn, vital, change, expected, after, passed)
-    _note(seat, check, wanted, Observation(f"{after - before:+}", passed))
-    _conclude(seat, [(check, wanted)])
+    _note(world, client, check, wanted, Observation(f"{after - before:+}", passed))
+    _conclude(world, client, [(check, wanted)])
 
 
-def expect_within(seat: Seat, name: str, wanted: Wanted, turns: int) -> None:
-    vital = _vital(seat, name)
-    if wanted.unrecorded:
-        raise CouldNotTell('"?" cannot be recorded for a range of turns. Use: after "N" turns')
-    require_turn_count(turns)
-    last = seat.turn + turns
-    seat.wait(min(turns, 1))
-    while seat.turn < last and not wanted.accepts(_recorded(seat, vital, seat.turn)):
-        seat.wait(1)
-    turn, actual = read(seat, vital, present=False)
+def expect_within(world: World, client: Client, vital: str, wanted: Wanted, turns: int) -> None:
+    for step in [1] * turns or [0]:
+        waiting.for_turns(world, client, step)
+        turn, actual = readings.read(world, client, vital)
+        if wanted.accepts(actual):
+            break
     # What it was at the limit is not a value to record, so this check is never excused.
     check = Check(turn, vital, wanted.text, wanted.exact, actual, wanted.accepts(actual))
-    seat.session.visit.checks.append(check)
-    seat.judge.count()
+    client.record.visit.checks.append(check)
+    world.checks.count()
     if not check.passed:
-        raise Failed(
-            f"{report.label(vital)} was not {wanted.text} within {turns} turns. {_table(seat, [check])}"
-        )
+        table = _table(world, client, [check])
+        raise Failed(f"{report.label(vital)} was not {wanted.text} within {turns} turns. {table}")
 
 
-def expect_unchanged(seat: Seat, name: str, turns: int) -> None:
-    vital = _vital(seat, name)
-    require_turn_count(turns)
-    if turns == 0:
-        raise CouldNotTell("Nothing can change in 0 turns, so this step could never fail.")
-    _, first = read(seat, vital, present=False)
-    if not seat.on_record:  # That was the present value, so the turns to watch are those still to come.
-        seat.turn = seat.session.turns.current.number - 1
-    seat.judge.count()
+def expect_unchanged(world: World, client: Client, vital: str, turns: int) -> None:
+    record, count = client.record, client.record.count
+    at_present = count.moment != "turn"
+    _, first = readings.read(world, client, vital, "now" if at_present else "turn")
+    if at_present:  # So the turns to watch are those still to come.
+        count.reach(max(count.turn, record.turns.current.number - 1))
+    world.checks.count()
     for _ in range(turns):
-        seat.wait(1)
-        actual = _recorded(seat, vital, seat.turn)
-        check = Check(seat.turn, vital, str(first), first, actual, actual == first)
-        seat.session.visit.checks.append(check)
+        waiting.for_turns(world, client, 1)
+        turn, actual = readings.read(world, client, vital)
+        check = Check(turn, vital, str(first), first, actual, actual == first)
+        record.visit.checks.append(check)
         if not check.passed:
-            raise Failed(_table(seat, [check]))
+            raise Failed(_table(world, client, [check]))
 
 
-def expect_timeline(seat: Seat, rows: Sequence[tuple[int, Mapping[str, Wanted]]]) -> None:
-    if not any(cells for _, cells in rows):
-        raise CouldNotTell("The timeline has no expected values.")
-    seat.require_entered()
-    seat.wait(max(0, max(turn for turn, _ in rows) - seat.turn))
-    checks = []
+def expect_timeline(world: World, client: Client, rows: Sequence[tuple[int, Mapping[str, Wanted]]]) -> None:
+    count, last, checks = client.record.count, max(turn for turn, _ in rows), []
+    waiting.ended_turn(world, client, last)
+    count.reach(max(last, count.turn))
     for row, (turn, cells) in enumerate(rows):
-        require_turn_count(turn)
         for column, wanted in cells.items():
-            vital = _vital(seat, column)
-            checks.append(_check(seat, turn, vital, wanted, _recorded(seat, vital, turn), row, column))
-    _conclude(seat, checks)
+            vital = find_vital(column, world.setup.profile.vitals.names)
+            actual = readings.recorded(world, client, vital, turn)
+            text = str(wanted.exact) if wanted.exact is not None else wanted.text
+            check = Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual))
+            _note(world, client, check, wanted, Observation(str(actual), check.passed, row, column))
+            checks.append((check, wanted))
+    _conclude(world, client, checks)
 
 
-def _vital(seat: Seat, name: str) -> str:
-    return find_vital(name, seat.stage.setup.profile.vitals.names)
+def check_last_reading(world: World, client: Client) -> None:
+    """A step's invariant must also hold after the last command, though no turn ends after it."""
+    record = client.record
+    if record.turns.entered and any(invariant.vitals for invariant in world.invariants.added.values()):
+        turn, vitals = readings.present(world, client)
+        world.invariants.check_last(vitals, fresh=turn == record.turns.current.number)
 
 
-def _recorded(seat: Seat, vital: str, turn: int) -> Value:
-    return _value(seat, seat.ended_turn(turn).vitals, vital, turn)
-
-
-def _value(seat: Seat, vitals: Mapping[str, Value], vital: str, turn: int) -> Value:
-    if vital in vitals:
-        return vitals[vital]
-    excerpt = seat.session.excerpt(seat.session.visit.turns[turn].text)
-    if turn in seat.session.turns.overtaken:
-        raise CouldNotTell(
-            f"A command came too close to the end of turn {turn} for the real clock to place it. "
-            "Wait for the turn before typing, or use the stepped clock."
-        )
-    if vitals:
-        raise CouldNotTell(f"The reading of turn {turn} has no {report.label(vital)}.{excerpt}")
-    raise CouldNotTell(
-        f"Turn {turn} has no fresh reading, and an older one may be stale.{_why_unread(seat, turn)} "
-        "If the server sends none by itself, set vitals.poll or vitals.only_on_change in the profile."
-        f"{excerpt}"
-    )
-
-
-def _why_unread(seat: Seat, number: int) -> str:
-    turns = seat.session.visit.turns
-    last_heard = max(turn.number for turn in turns if turn.text or turn.vitals)
-    if 0 < last_heard < number and turns[last_heard].vitals:
-        return f" The server has sent nothing since turn {last_heard}, so it may hang."
-    if turns[number].commands and turns[number].text:
-        return " One that closely follows a command is taken for its reply, and does not count."
-    return ""
-
-
-def _check(
-    seat: Seat,
-    turn: int,
-    vital: str,
-    wanted: Wanted,
-    actual: Value,
-    row: int | None = None,
-    column: str | None = None,
-) -> tuple[Check, Wanted]:
-    text = str(wanted.exact) if wanted.exact is not None else wanted.text
-    check = Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual))
-    _note(seat, check, wanted, Observation(str(actual), check.passed, row, column))
-    return check, wanted
-
-
-def _note(seat: Seat, check: Check, wanted: Wanted, observation: Observation) -> None:
-    visit = seat.session.visit
+def _note(world: World, client: Client, check: Check, wanted: Wanted, observation: Observation) -> None:
+    visit = client.record.visit
     visit.checks.append(check)
-    observation.visit = next(i for i, other in enumerate(seat.stage.timeline.visits) if other is visit)
+    observation.visit = next(i for i, other in enumerate(world.timeline.visits) if other is visit)
     observation.turn = check.turn
-    seat.judge.observe(wanted, observation)
+    world.checks.observe(wanted, observation)
 
 
-def _conclude(seat: Seat, checks: Sequence[tuple[Check, Wanted]]) -> None:
+def _conclude(world: World, client: Client, checks: Sequence[tuple[Check, Wanted]]) -> None:
     wrong = [
-        (check, wanted) for check, wanted in checks if not check.passed and not seat.judge.excuses(wanted)
+        (check, wanted) for check, wanted in checks if not check.passed and not world.checks.excuses(wanted)
     ]
     if wrong:
         verdict = CouldNotTell if all(wanted.unrecorded for _, wanted in wrong) else Failed
-        raise verdict(_table(seat, [check for check, _ in wrong]))
+        raise verdict(_table(world, client, [check for check, _ in wrong]))
 
 
-def _table(seat: Seat, checks: Sequence[Check]) -> str:
+def _table(world: World, client: Client, checks: Sequence[Check]) -> str:
+    note = world.evidence.describe(world.evidence.outstanding())  # They may be answered in a moment.
     # One more turn shows whether the expected value was merely late.
     with suppress(NotPassed):
-        seat.ended_turn(max(check.turn for check in checks) + 1)
-    timeline = seat.stage.timeline
+        waiting.ended_turn(world, client, max(check.turn for check in checks) + 1)
+    timeline = world.timeline
     named = len({visit.player for visit in timeline.visits}) > 1
-    text = report.mismatch(seat.session.visit, checks, timeline.explained, named=named)
-    return seat.stage.setup.secrets.mask(text) + _near_miss(seat, checks[0])
+    table = report.mismatch(client.record.visit, checks, timeline.explained, named=named)
+    return table + _near_miss(client, checks[0]) + note
 
 
-def _near_miss(seat: Seat, check: Check) -> str:
-    sample = seat.session.turns.near_misses.get(check.turn)
-    end = seat.session.visit.turns[check.turn].ended_at
+def _near_miss(client: Client, check: Check) -> str:
+    sample = client.record.turns.near_misses.get(check.turn)
+    end = client.record.visit.turns[check.turn].ended_at
     if not sample or end is None or sample.vitals.get(check.vital) != check.expected:
         return ""
     return (

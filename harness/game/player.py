@@ -2,18 +2,19 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from harness.engine import menus, sightings, text_checks, vital_checks
-from harness.engine.dialogue import Dialogue
-from harness.engine.seat import Seat
-from harness.engine.text_checks import Sought
-from harness.engine.timings import nanoseconds
+from harness import limits, names
+from harness.engine import actions, login, menus, readings, sightings, text_checks, vital_checks, waiting
+from harness.engine.client import Client
+from harness.engine.evidence import Sought, aliases
+from harness.engine.terminal import PlayerTerminal
 from harness.engine.wanted import Wanted
-from harness.errors import CouldNotTell, Failed, did_you_mean
-from harness.report.text import label
+from harness.engine.world import World
+from harness.errors import CouldNotTell, did_you_mean
+from harness.game.order import OutOfOrder
 from harness.timeline import Value
 
 if TYPE_CHECKING:
-    from harness.game.game import Game
+    from pexpect.spawnbase import SpawnBase
 
 Text = str | re.Pattern[str]
 
@@ -25,214 +26,236 @@ class Player:
     did something else, and `CouldNotTell` if that cannot be known.
     """
 
-    def __init__(self, game: "Game", name: str) -> None:
+    def __init__(self, world: World, name: str, everybody: Mapping[str, "Player"]) -> None:
         self.name = name
-        self._game = game
-        self._seats: list[Seat] = []
+        self._world = world
+        self._everybody = everybody
+        self._clients: list[Client] = []
         self._never: list[Sought] = []
-        self._values: dict[str, str] = {}
+        self._terminal: PlayerTerminal | None = None
 
     @property
     def connected(self) -> bool:
-        return bool(self._seats) and self._seats[-1].session.open
+        return bool(self._clients) and self._clients[-1].open
 
     @property
     def turn(self) -> int:
-        """The turn that this player's last wait reached, counted from entering the game."""
-        return self._seat.turn
+        """The turn that this player's count has reached, from entering the game."""
+        return self._client.record.count.turn
 
     @property
     def text(self) -> str:
         """What has come since the last command, without escape codes."""
-        return self._seat.session.reply.text
+        return aliases.to_scenario(self._client.record.text, self._world.lease.aliases)[0]
+
+    @property
+    def terminal(self) -> "SpawnBase[str]":
+        """A pexpect object on `text`. Its waits move game time, and its `sendline` is `type`."""
+        self._terminal = self._terminal or PlayerTerminal(self._world, self._client, self.type)
+        return self._terminal
 
     def connect(self) -> None:
         """Open a connection and answer nothing, to try the login dialogue by hand."""
-        if self.connected:
-            raise CouldNotTell(f'"{self.name}" is already connected. Log off first.')
-        stage = self._game._stage_for("connect")
-        name = self._game._known_as(self.name)
-        character = stage.setup.character_name(name)
-        self._values = {**stage.server.values, "name": name, "character": character}
-        self._seats.append(Seat(stage, stage.connect(self.name, character), self._game._world.checks))
+        require_started(self._world, "connect")
+        if not self._world.running:
+            raise OutOfOrder(f'"{self.name}" cannot connect: the server is not running.')
+        if self.connected and self._world.is_connected(self._client):
+            raise OutOfOrder(f'"{self.name}" is already connected. Log off first.')
+        self._clients.append(self._world.perform(login.connect, self.name))
+        self._terminal = None
 
     def log_on(self, password: str | None = None) -> None:
         self.connect()
         if password is not None:
-            self._values["password"] = password
-            self._seat.stage.setup.secrets.add(password)
-        self._dialogue("log_on").play(enters=not self._entering_takes_an_answer())
+            self._client.values["password"] = password
+            self._world.setup.secrets.add(password)
+        self._world.perform(login.log_on, self._client)
 
     def create_account(self, character: str) -> None:
         """Connect and play the profile's `login.create`, which ends where `login.log_on` does."""
-        if not self._game._world.setup.profile.login.create:
+        if not self._world.setup.profile.login.create:
             raise CouldNotTell("The profile has no login.create dialogue.")
         self.connect()
-        self._values["character"] = self._seat.session.character = character
-        self._dialogue("create").play(enters=not self._entering_takes_an_answer())
+        self._client.values["character"] = character
+        self._world.perform(login.log_on, self._client, "create")
 
     def enter_game(self) -> None:
         """Play `login.enter_game`, and wait for the first reading: turn 0."""
-        seat = self._seat
-        session, profile = seat.session, seat.stage.setup.profile
-        if session.unmatched is None:
-            raise CouldNotTell(f'"{self.name}" is already in the game.')
-        dialogue = self._dialogue("enter_game")
-        dialogue.play(enters=self._entering_takes_an_answer())
-        session.turns.entering = True
-
-        def entered() -> bool:
-            if not session.turns.entered:
-                dialogue.check_refusals()
-            return session.turns.entered
-
-        if profile.vitals.poll is not None and not seat.run_until(entered, seat.stage.timings.reply):
-            seat.type(profile.vitals.poll, aside=True)
-        if not seat.run_until(entered, nanoseconds(profile.login.timeout_seconds)):
-            seat.require_open()
-            raise CouldNotTell(
-                f"No reading came within {profile.login.timeout_seconds:g} s of game time after entering the "
-                f"game. Check the profile's [vitals].{session.excerpt()}"
-            )
-        session.unmatched = None
+        if self._present.in_game:
+            raise OutOfOrder(f'"{self.name}" is already in the game.')
+        self._world.perform(login.enter_game, self._client)
+        self._client.in_game = True
 
     def log_off(self) -> None:
-        """Play the profile's `login.log_off`, if it has one, and hang up."""
-        seat = self._seat
-        seat.require_open()
-        seat.session.leaving = True
-        if seat.session.turns.entered and seat.stage.setup.profile.login.log_off:
-            seat.session.unmatched = ""
-            self._dialogue("log_off").play()
-            seat.run_until(lambda: False, seat.stage.timings.reply)
-        self._hang_up(reset=False)
+        """Wait for every command to run, play the profile's `login.log_off`, if it has one, and hang up."""
+        self._world.perform(login.log_off, self._present)
 
     def drop_connection(self) -> None:
         """Reset the connection without a word, as a failing network does."""
-        self._seat.require_open()
-        self._hang_up(reset=True)
+        self._world.perform(login.drop_connection, self._present)
 
     def type(self, command: str) -> None:
-        self._seat.type(self._game._with_known_names(command))
+        if "\n" in command or "\r" in command:
+            raise CouldNotTell("A command is one line. Type each line by itself.")
+        self._world.perform(actions.type_command, self._present, command)
 
     def choose(self, *labels: str) -> None:
         """Answer the menu on show with the key of each labelled row."""
-        menus.choose(self._seat, [self._game._with_known_names(text) for text in labels])
+        self._world.perform(menus.choose, self._present, labels)
 
     def wait(self, turns: int = 1) -> None:
-        """Count on from this player's last wait. Time moves only if it has not come that far already."""
-        if self.connected and not self._seat.session.turns.entering:
-            self._game.wait(turns)
+        """Count on from this player's last wait, or from the last action. Time moves only if it must."""
+        require_turn_count(turns)
+        if self.connected and not self._client.record.turns.entering:
+            self._world.perform(waiting.for_time, turns)
         else:
-            self._seat.wait(turns)
+            self._world.perform(waiting.for_turns, self._entered, turns)
 
     def vital(self, name: str) -> Value:
-        """Its value on the turn that the last wait reached, or at present if the player has acted since."""
-        return vital_checks.read(self._seat, name, present=False)[1]
+        """Its value on the turn that the last wait reached, or at present if anybody has acted since."""
+        vital = self._vital(name)
+        return self._world.perform(readings.read, self._entered, vital)[1]
 
     def expect_vital(self, name: str, wanted: Wanted | Value) -> None:
         """Check `vital(name)`, once."""
-        vital_checks.expect(self._seat, name, Wanted.of(wanted), present=False)
+        vital, wanted = self._vital(name), self._world.wanted(wanted)
+        self._world.perform(vital_checks.expect, self._entered, vital, wanted)
 
     def expect_vital_now(self, name: str, wanted: Wanted | Value) -> None:
         """Check the present value, even if time has moved past the last wait."""
-        vital_checks.expect(self._seat, name, Wanted.of(wanted), present=True)
+        vital, wanted = self._vital(name), self._world.wanted(wanted)
+        self._world.perform(vital_checks.expect, self._entered, vital, wanted, "answer")
 
     def expect_vital_within(self, turns: int, name: str, wanted: Wanted | Value) -> None:
         """Wait for the first turn that ends with that value."""
-        vital_checks.expect_within(self._seat, name, Wanted.of(wanted), turns)
+        vital, wanted = self._vital(name), Wanted.of(wanted)
+        require_turn_count(turns)
+        if wanted.unrecorded:
+            raise CouldNotTell('"?" cannot be recorded for a range of turns. Use: after "N" turns')
+        self._world.perform(vital_checks.expect_within, self._entered, vital, wanted, turns)
 
     def expect_change(self, name: str, change: Wanted | Value, *, turns: int) -> None:
-        vital_checks.expect_change(self._seat, name, Wanted.of(change), turns)
+        vital, wanted = self._vital(name), self._world.wanted(change)
+        require_turn_count(turns)
+        if isinstance(wanted.exact, str):
+            raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{wanted.text}".')
+        if turns == 0 and not self._world.has_acted(self._entered):
+            raise OutOfOrder("Nothing can change in 0 turns with no command, so this step checks nothing.")
+        self._world.perform(vital_checks.expect_change, self._entered, vital, wanted, turns)
 
     def expect_unchanged(self, name: str, *, turns: int) -> None:
-        vital_checks.expect_unchanged(self._seat, name, turns)
+        vital = self._vital(name)
+        require_turn_count(turns)
+        if turns == 0:
+            raise CouldNotTell("Nothing can change in 0 turns, so this step could never fail.")
+        self._world.perform(vital_checks.expect_unchanged, self._entered, vital, turns)
 
     def expect_timeline(self, rows: Iterable[tuple[int, Mapping[str, Wanted | Value]]]) -> None:
         """Check pairs of a turn's number and its vitals, and report every mismatch at once."""
-        wanted = [(turn, {name: Wanted.of(value) for name, value in cells.items()}) for turn, cells in rows]
-        vital_checks.expect_timeline(self._seat, wanted)
+        wanted = [
+            (turn, {name: self._world.wanted(cell) for name, cell in cells.items()}) for turn, cells in rows
+        ]
+        if not any(cells for _, cells in wanted):
+            raise CouldNotTell("The timeline has no expected values.")
+        for turn, cells in wanted:
+            require_turn_count(turn)
+            for name in cells:
+                self._vital(name)
+        self._world.perform(vital_checks.expect_timeline, self._entered, wanted)
 
     def expect_text(self, text: Text) -> None:
         """Wait for it in the output since the last command."""
-        text_checks.expect_seen(self._seat, self._game._sought(text))
+        sought = self._world.sought(text)
+        self._world.perform(text_checks.expect_seen, self._client, sought)
 
     def expect_no_text(self, text: Text) -> None:
-        """Wait for the last command's reply, then check the output since that command."""
-        text_checks.expect_not_seen(self._seat, self._game._sought(text))
+        """Wait for every command to run, then check the output since this player's last one."""
+        sought = self._world.sought(text)
+        self._world.perform(text_checks.expect_not_seen, self._client, sought)
 
     def expect_text_within(self, turns: int, text: Text) -> None:
-        text_checks.expect_seen_within(self._seat, self._game._sought(text), turns)
+        sought = self._world.sought(text)
+        require_turn_count(turns)
+        self._world.perform(text_checks.expect_seen_within, self._entered, sought, turns)
 
     def expect_text_on_turn(self, turn: int, text: Text, *, seen: bool = True) -> None:
-        text_checks.expect_on_turn(self._seat, self._game._sought(text), turn, seen=seen)
+        sought = self._world.sought(text)
+        require_turn_count(turn)
+        self._world.perform(text_checks.expect_on_turn, self._entered, sought, turn, seen=seen)
 
     def expect_never(self, text: Text) -> None:
         """Check all that this player has been sent, now and again when the game finishes."""
-        self._never.append(self._game._sought(text))
-        self._game._world.checks.count()
-        self._check_never()
+        self._never.append(self._world.sought(text))
+        self._world.checks.count()
+        if self._clients:
+            self._world.perform(text_checks.expect_never_seen, self._clients, self._never[-1], last=False)
 
     def expect_greyed(self, row: str, *, greyed: bool = True) -> None:
-        menus.expect_greyed(self._seat, self._game._with_known_names(row), greyed=greyed)
+        self._world.perform(menus.expect_greyed, self._client, row, greyed=greyed)
 
     def expect_creature(self, creature: str, name: str, wanted: Wanted | Value) -> None:
         """Check a number of one of the profile's [creatures]."""
-        actual = sightings.creature_value(self._seat, creature, name)
-        self._game._world.checks.compare(
-            f"The {creature}'s {label(name)}", wanted, actual, self._seat.session.excerpt()
+        creatures = self._world.setup.profile.creatures
+        creature, wanted = (
+            names.find(creature, creatures, "creature in the profile called"),
+            self._world.wanted(wanted),
         )
+        vital = vital_checks.find_vital(name, list(creatures[creature].pattern.groupindex))
+        self._world.perform(sightings.expect_creature, self._present, creature, vital, wanted)
 
     def expect_gmcp(self, path: str, wanted: Wanted | Value) -> None:
         """Check the last value that came for a path such as "Char.Vitals.hp"."""
-        self._game._world.checks.compare(
-            f"The GMCP value {path}", wanted, sightings.gmcp_value(self._seat, path)
-        )
+        wanted = self._world.wanted(wanted)
+        self._world.perform(sightings.expect_gmcp, self._client, path, wanted)
 
     def expect_disconnected(self) -> None:
-        seat = self._seat
-        seat.judge.count()
-        if not seat.run_until(lambda: not seat.session.open, seat.stage.timings.patience):
-            raise Failed(f'"{self.name}" is still connected.{seat.session.excerpt()}')
+        if self._client.hung_up:
+            raise OutOfOrder(f'"{self.name}" hung up, so it cannot be known whether the server would have.')
+        self._world.perform(actions.expect_disconnected, self._client)
+
+    def _vital(self, name: str) -> str:
+        return vital_checks.find_vital(name, self._world.setup.profile.vitals.names)
 
     @property
-    def _seat(self) -> Seat:
-        if not self._seats:
-            raise CouldNotTell(
-                f'"{self.name}" has not logged on.{self._nearest_players()} '
-                f'Add the step: I log on as "{self.name}"'
+    def _client(self) -> Client:
+        if not self._clients:
+            raise OutOfOrder(
+                f'"{self.name}" has not logged on.{self._nearest()} Add the step: I log on as "{self.name}"'
             )
-        return self._seats[-1]
+        return self._clients[-1]
 
-    def _dialogue(self, name: str) -> Dialogue:
-        return Dialogue(self._seat.stage, self._seat.session, name, self._values)
+    @property
+    def _present(self) -> Client:
+        if self._client.left:
+            raise OutOfOrder(f'"{self.name}" is no longer connected. Add the step: I log on as "{self.name}"')
+        return self._client
 
-    def _entering_takes_an_answer(self) -> bool:
-        return any(line.send is not None for line in self._game._world.setup.profile.login.enter_game)
+    @property
+    def _entered(self) -> Client:
+        if not self._world.has_entered(self._client):
+            raise OutOfOrder(f'"{self.name}" is not in the game yet. Add the step: I enter the game')
+        return self._client
 
-    def _hang_up(self, *, reset: bool) -> None:
-        stage = self._seat.stage
-        self._seat.session.close(reset=reset)
-        stage.settle()
-        if stage.server.up:
-            stage.pass_time(stage.timings.reply)  # A server that polls notices, and saves, only now.
+    def _nearest(self) -> str:
+        return did_you_mean(self.name, [name for name, other in self._everybody.items() if other._clients])
 
     def _finish(self) -> None:
-        if not self._never:
-            return
-        if not self._seats:
-            raise CouldNotTell(
-                f'"{self.name}" never connected, so there is no text to check.{self._nearest_players()}'
-            )
-        self._seat.await_others()
-        self._check_never()
-
-    def _nearest_players(self) -> str:
-        return did_you_mean(self.name, [name for name, other in self._game._players.items() if other._seats])
-
-    def _check_never(self) -> None:
+        if self._never and not self._clients:
+            raise OutOfOrder(f'"{self.name}" never connected, so there is no text to check.{self._nearest()}')
         for sought in self._never:
-            for seat in self._seats:
-                if seat is self._seat and seat.session.open:
-                    seat.await_reply()
-                text_checks.expect_never_seen(seat, sought)
+            self._world.perform(text_checks.expect_never_seen, self._clients, sought, last=True)
+
+
+def client_of(player: Player) -> Client:
+    """For the harness's own tools."""
+    return player._client
+
+
+def require_started(world: World, purpose: str) -> None:
+    if not world.started:
+        raise OutOfOrder(f"Cannot {purpose} before the server runs. Add the step: the server is started")
+
+
+def require_turn_count(turns: int) -> None:
+    if not 0 <= turns <= limits.TURNS_PER_STEP:
+        raise CouldNotTell(f"One step can wait from 0 to {limits.TURNS_PER_STEP:,} turns, not {turns:,}.")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from harness.profile.building import Invalid, require_positive
 
+_YES_OR_NO = re.compile(r"(?im)\by(?:es)?[\])]? ?(?:/|,|or) ?[\[(]?no?\b[\])?:>. ]*$")
+
 
 @dataclass(frozen=True)
 class Exchange:
@@ -55,6 +57,14 @@ class KeepAlive:
 
 
 @dataclass(frozen=True)
+class Fence:
+    """A harmless command. Its reply shows that the game has run all that was typed before it."""
+
+    send: str
+    expect: re.Pattern[str]
+
+
+@dataclass(frozen=True)
 class Turn:
     seconds: float
     marker: re.Pattern[str] | None = None
@@ -64,11 +74,20 @@ class Turn:
     reply_seconds: float = 0.5  # the longest that the server takes to answer a free command
     wait_turns: int = 3  # how long to wait for text
     keep_alive: KeepAlive | None = None
+    fence: Fence | None = None
+    queue_per_round: bool = False  # each round runs the oldest command that was not answered at once
+    question: re.Pattern[str] = _YES_OR_NO  # the game takes the next line for the answer to this
 
     def __post_init__(self) -> None:
         require_positive(self, "seconds", "setting_scale", "real_seconds", "reply_seconds", "wait_turns")
         if self.real_seconds and not self.setting:
             raise Invalid("needs turn.setting, the server setting that shortens the round.", "real_seconds")
+        if self.fence and self.queue_per_round:
+            raise Invalid(
+                "cannot stand beside queue_per_round: in such a game it would overtake the queued commands. "
+                "To take an inherited key away, set it to false.",
+                "fence",
+            )
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class Log:
     files: tuple[str, ...] = ()  # globs, relative to the scenario's scratch folder
     errors: tuple[re.Pattern[str], ...] = ()
     ignore: tuple[re.Pattern[str], ...] = ()  # lines that are no error after all
+    continuations: tuple[re.Pattern[str], ...] = ()  # lines that belong to the error above them
     causes: dict[str, Cause] = field(default_factory=dict)
 
 

@@ -54,6 +54,9 @@ class AttachRuntime:
     def read_log(self) -> list[Line]:
         return self._logs.read() if self._logs else []
 
+    def unfinished_log(self) -> list[Line]:
+        return self._logs.unfinished() if self._logs else []
+
     def check_log_size(self) -> None:
         if self._logs:
             self._logs.check_size()

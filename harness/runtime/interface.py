@@ -62,6 +62,9 @@ class Runtime(Protocol):
     def read_log(self) -> list[tuple[str, str]]:
         """The source and text of each line written since the last call."""
 
+    def unfinished_log(self) -> list[tuple[str, str]]:
+        """The same for the lines that read_log() has met, and that have no end yet."""
+
     def check_log_size(self) -> None:
         """Raise if the unread log is already past the limit for one turn."""
 

@@ -131,6 +131,9 @@ class ManagedRuntime(ABC):
         earlier, self._earlier_lines = self._earlier_lines, []
         return earlier + lines
 
+    def unfinished_log(self) -> list[Line]:
+        return self._logs.unfinished() if self._logs else []
+
     def check_log_size(self) -> None:
         if self._logs:
             self._logs.check_size()

@@ -28,7 +28,7 @@ def restart(context: Context) -> None:
     context.game.restart()
 
 
-@library_step('the server runs for "{turns:Count}" turns', 'the server runs for "3" turns')
+@library_step('the server runs for "{turns:Count}" turns', 'the server runs for "3" turns', own_server=True)
 def run(context: Context, turns: int) -> None:
     """Passes time whether or not anybody is logged on."""
     context.game.wait(turns)

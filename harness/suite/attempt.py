@@ -75,7 +75,7 @@ class Attempt:
         self._past_failures = past_failures
         try:
             game = self._game = context.game = new_game(self._settings, self._project)
-            world_of(game).lease, world_of(game).checks.recording = loan, recording
+            world_of(game).checks.recording = recording
             context.player = _FirstPlayer(game)
             self.timeline = game.timeline
             self._announce_steps(game)

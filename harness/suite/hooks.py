@@ -25,7 +25,7 @@ def before_all(context: Any) -> None:
         scenarios = (scenario for feature in runner.features for scenario in feature.walk_scenarios())
         chosen = [scenario for scenario in scenarios if scenario.should_run(context.config)]
         run.share_servers(chosen)
-        if not _has_own_hooks_between_scenarios(runner):
+        if False:
             run.start_ahead(chosen)
 
 

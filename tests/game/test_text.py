@@ -86,8 +86,9 @@ def test_the_negative_waits_for_a_command_that_is_queued_behind_others(in_toy):
         player.expect_no_text("You are heard.")
 
 
-def test_the_negative_does_not_wait_for_the_queue_after_a_free_command(in_toy):
+def test_the_negative_waits_for_a_queued_command_that_a_free_one_overtook(in_toy):
     player = in_toy()
     player.type("pray")
     player.type("look")
-    player.expect_no_text("You are heard.")
+    with pytest.raises(Failed, match="and expected not to"):
+        player.expect_no_text("You are heard.")

@@ -7,6 +7,7 @@ from typing import Literal
 from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
+from harness.game.player import client_of
 from harness.report.text import first_difference, label
 from harness.suite.attempt import new_game
 from harness.timeline import Timeline
@@ -108,7 +109,7 @@ class _Examination:
         player.enter_game()
         yield self._ok(_first_reading(player, wounded))
         self.part = "turn length"
-        measured, detail = check_turn_length(player)
+        measured, detail = check_turn_length(world_of(game), player)
         yield self._ok(detail) if measured else self._not_checked(detail)
 
     def _play_again(self) -> Timeline:
@@ -151,7 +152,7 @@ class _Examination:
 
 
 def _first_reading(player: Player, wounded: bool) -> str:
-    vitals = player._seat.session.visit.turns[0].vitals
+    vitals = client_of(player).record.visit.turns[0].vitals
     reading = ", ".join(f"{label(name)} {value}" for name, value in vitals.items())
     if wounded and vitals.get("hp", _SEEDED_HP) != _SEEDED_HP:
         return f"{reading}. If the game does not heal at login, the seeded HP did not reach it"

@@ -3,37 +3,42 @@
 from itertools import pairwise
 from statistics import median
 
-from harness.engine.seat import Seat
+from harness.engine import waiting
+from harness.engine.client import Client
+from harness.engine.world import World
 from harness.errors import CouldNotTell
 from harness.game import Player
+from harness.game.player import client_of
 from harness.timeline import SECOND
 
 _ROUNDS = 4
 _LONGEST_SEARCH = 40  # turns, on the stepped clock
 
 
-def check_turn_length(player: Player) -> tuple[bool, str]:
+def check_turn_length(world: World, player: Player) -> tuple[bool, str]:
     """Whether the round could be measured, and what was found. Raises if it is not a turn long."""
-    seat = player._seat
-    profile, timings = seat.stage.setup.profile, seat.stage.timings
+    client = client_of(player)
+    profile, timings = world.setup.profile, world.timings
     if profile.turn.marker:
-        times = [seat.ended_turn(number).ended_at or 0 for number in range(1, _ROUNDS + 1)]
-        return True, _compare("The marker comes", times, seat)
+        times = [waiting.ended_turn(world, client, number).ended_at or 0 for number in range(1, _ROUNDS + 1)]
+        return True, _compare("The marker comes", times, world)
     if profile.vitals.poll is not None or profile.vitals.only_on_change:
-        first = next(iter(seat.session.visit.turns[0].vitals))
+        first = next(iter(client.record.visit.turns[0].vitals))
         values = [_after_a_turn(player, first) for _ in range(_ROUNDS)]
         return (
             False,
             f"nothing marks a round. With {_seconds(timings.turn)} turns, {first} goes {' '.join(values)}",
         )
-    times = _reading_times(seat, (_LONGEST_SEARCH if timings.stepped else _ROUNDS + 1) * timings.turn)
+    times = _reading_times(
+        world, client, (_LONGEST_SEARCH if timings.stepped else _ROUNDS + 1) * timings.turn
+    )
     if len(times) < 2:
-        seat.require_open()
+        waiting.require_open(world, client)
         raise CouldNotTell(
             "The server sends no readings by itself, so no turn would have one. "
             "Set vitals.poll to a command that brings one, or vitals.only_on_change = true."
         )
-    return True, _compare("A reading comes", times, seat)
+    return True, _compare("A reading comes", times, world)
 
 
 def _after_a_turn(player: Player, vital: str) -> str:
@@ -41,24 +46,24 @@ def _after_a_turn(player: Player, vital: str) -> str:
     return str(player.vital(vital))
 
 
-def _reading_times(seat: Seat, patience: int) -> list[int]:
-    keeper, times = seat.session.turns, list[int]()
-    seen = keeper.latest
+def _reading_times(world: World, client: Client, patience: int) -> list[int]:
+    turns, times = client.record.turns, list[int]()
+    seen = turns.latest
 
     def enough() -> bool:
         nonlocal seen
-        if keeper.latest and keeper.latest is not seen:
-            seen = keeper.latest
+        if turns.latest and turns.latest is not seen:
+            seen = turns.latest
             if not seen.reply:
                 times.append(seen.at)
         return len(times) >= _ROUNDS
 
-    seat.run_until(enough, patience)
+    waiting.while_open(world, client, enough, patience)
     return times
 
 
-def _compare(what: str, times: list[int], seat: Seat) -> str:
-    timings = seat.stage.timings
+def _compare(what: str, times: list[int], world: World) -> str:
+    timings = world.timings
     measured = round(median(later - earlier for earlier, later in pairwise(times)))
     if abs(measured - timings.turn) > timings.slack:
         raise CouldNotTell(

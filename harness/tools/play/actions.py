@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from harness.engine.seat import require_turn_count
-from harness.engine.session import Session
+from harness.engine import waiting
 from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
+from harness.game.player import client_of, require_turn_count
 from harness.report.words import label, one_line
 from harness.steps.grammar import QUOTES
 from harness.suite.suite import Suite
@@ -22,45 +22,47 @@ class Actions:
         """Does whatever the opening left to do, to get into the game."""
         self._suite, self._context, self._script = suite, context, script
         self.game: Game = context.game
-        if not world_of(self.game).setup.stepped:
+        self._world = world_of(self.game)
+        if not self._world.setup.stepped:
             raise CouldNotTell("`play` freezes time, so it needs the stepped clock.")
-        if world_of(self.game).stage is None:
+        if not self._world.started:
             self._perform("Given", "the server is started")
         if not context.player.connected:
             self._perform("When", "I log on")
         self._player: Player = self.game.player(context.player.name)
-        self._session: Session = self._player._seat.session
-        if not self._session.turns.entered:
+        self._client = client_of(self._player)
+        self._record = self._client.record
+        if not self._record.turns.entered:
             self._perform("When", ENTER)
-        self.visit = self._session.visit
-        self.vitals = list(world_of(self.game).setup.profile.vitals.names)
+        self.visit = self._record.visit
+        self.vitals = list(self._world.setup.profile.vitals.names)
         self._checked = dict(self.visit.turns[self._player.turn].vitals)
-        if not self._session.turns.current.commands:
+        if not self._record.turns.current.commands:
             self._check_turn(0)
 
     @property
     def last_turn(self) -> int:
         """The last that ended."""
-        return self._session.turns.current.number - 1
+        return self._record.turns.current.number - 1
 
     @property
     def latest(self) -> dict[str, Value]:
-        sample = self._session.turns.latest
+        sample = self._record.turns.latest
         return sample.vitals if sample else {}
 
     def type(self, command: str) -> None:
         text = f'I type "{command}"'
         self._require_writable(text, command)
-        self._player._seat.require_open()
+        waiting.require_open(self._world, self._client)
         self._perform("When", text)
-        self.game._catch_up("type")
-        if self._session.reply.read and self._session.open:
+        waiting.for_replies(self._world)
+        if self._record.unread_since is None and self._client.open and not self._record.commands.outstanding:
             for vital in self._changed(self.latest):
                 self._check("I have", vital, self._player.vital(vital))
 
     def wait(self, turns: int) -> None:
         require_turn_count(turns)
-        self._player._seat.require_open()
+        waiting.require_open(self._world, self._client)
         # Answering commands takes a little game time, so turns may have ended since the last wait.
         end = max(self.last_turn, self._player.turn) + turns
         while (left := end - self._player.turn) > 0:

@@ -1,14 +1,13 @@
-"""Divides what one player receives into turns. No I/O: it is told what came, and when.
+"""Divides what one player receives into turns.
 
 docs/turns.md states the rules. A turn's end is known first (from a marker, or from the time). It closes a
 little later if its reading is still to come: pushed late, or in answer to a poll.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from harness.engine.timings import Timings, nanoseconds
+from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.profile import Profile
 from harness.timeline import Turn, Value, Visit
 
@@ -25,25 +24,28 @@ class Ending:
     at: int
     closes_at: int
     polled: bool = False
+    disturbed_at: int | None = None  # when a command ran, after the end
 
 
-class TurnKeeper(ABC):
-    def __init__(
-        self, visit: Visit, profile: Profile, timings: Timings, on_close: Callable[[Turn], None]
-    ) -> None:
+class TurnSplitter(ABC):
+    def __init__(self, visit: Visit, profile: Profile, timings: Timings) -> None:
         self.visit = visit
         self.current = Turn(0)
         visit.turns.append(self.current)
         self.latest: Sample | None = None
         self.entering = False  # set once a reading would be turn 0's
         self.wants_poll = False
-        self.overtaken: set[int] = set()
+        self.rounds = 0  # how many markers were a round's
+        self.ended: list[Turn] = []  # closed, and not yet taken by the caller
+        self.lost: str | None = None  # why there is no `latest`, though there was one
+        self._unread: dict[int, str] = {}  # by turn: why it has no reading
+        self.changed_at: dict[str, int] = {}  # by vital
         self.near_misses: dict[int, Sample] = {}  # by turn: a reading that came just after it had closed
-        self.others_acted = False  # in this turn, since this player's last command
         self._timings = timings
         self._vitals = profile.vitals
         self._delay = nanoseconds(profile.vitals.delay_seconds)
-        self._on_close = on_close
+        self._closed_at: int | None = None  # when the last turn closed, if no command has followed
+        self._round_at: int | None = None
         self._sample: Sample | None = None  # the last one in the current turn
         self._read_unasked = False  # the current turn has had a reading that no command brought
         self._rounds_end_turns = True  # so a reading in mid-turn is not the round's
@@ -61,19 +63,54 @@ class TurnKeeper(ABC):
         return self._ending.closes_at if self._ending else None
 
     def on_command(self, now: int, *, own: bool) -> None:
-        self._command_at = now
-        self.others_acted = self.entered and not own
+        self._command_at, self._closed_at = now, None
         if own:
             self._unanswered_at = now
+
+    def on_command_running(self, now: int) -> None:
+        """A reading that the last turn still waits for would hold what this command does."""
+        ending = self._ending
+        if ending and ending.disturbed_at is None and now > ending.at + self._timings.jitter:
+            late_reading = ending.polled or self._delay
+            ending.disturbed_at = now if late_reading and self.entered else None
+
+    def on_outstanding(self) -> None:  # noqa: B027
+        """Somebody's command is unanswered, so a prompt may come at any time."""
+
+    def on_lost(self, reason: str) -> None:
+        if self.entered:
+            self.lost, self.latest, self._sample = reason, None, None
+
+    def is_round(self, now: int) -> bool:
+        """Whether what came at `now` came with a round, as far as that is known."""
+        return self._round_at is not None and now - self._round_at <= self._timings.jitter // 4
+
+    def is_read_at(self, now: int) -> bool:
+        return self.latest is not None and self.latest.at == now
+
+    @property
+    def closes_at(self) -> int:
+        """When a turn that has ended will have its reading."""
+        return self._ending.closes_at if self._ending else 0
+
+    def turn_of_trailing_text(self, now: int) -> Turn:
+        """What follows a round's prompt at once, such as "(resting)", is still that round's."""
+        if self._closed_at is not None and now - self._closed_at <= self._timings.jitter:
+            return self.visit.turns[-2]
+        return self.current
 
     def on_reading(self, vitals: dict[str, Value], now: int) -> None:
         if not self.entering:
             return
         if not self.entered and self._sample:
-            self._close()
+            self._close(now)
         sample = Sample(vitals, now, self._is_reply(now))
         self._before_reading(sample)
+        for name, value in vitals.items():
+            if self.latest is None or self.latest.vitals.get(name) != value:
+                self.changed_at[name] = now
         self.latest = self._sample = sample
+        self.lost = None
         self._read_unasked |= not sample.reply
         if not self.entered:
             self._ending = Ending(now, now + self._timings.jitter, polled=True)
@@ -89,13 +126,31 @@ class TurnKeeper(ABC):
             ending.polled = self.wants_poll = True
             ending.closes_at = now + max(self._timings.reply, self._timings.turn // 2)
         else:
-            self._close()
+            self._close(now)
 
-    def overtake(self) -> None:
-        """The last turn ended while a command meant for it was held back, so its reading proves nothing."""
-        turn = self.visit.turns[-2]
-        turn.vitals = {}
-        self.overtaken.add(turn.number)
+    def distrust(self, reason: str, turn: Turn | None = None) -> None:
+        """That turn, or the current one, is to have no reading."""
+        turn = turn or self.current
+        turn.vitals, self._unread[turn.number] = {}, reason
+
+    def why_unread(self, number: int) -> str:
+        """Sentences to follow one that says that the turn has no reading."""
+        turns = self.visit.turns
+        if turns[number].vitals:
+            return ""
+        if number in self._unread:
+            return f" That is because {self._unread[number]}."
+        advice = (
+            " If the server sends none by itself, set vitals.poll or vitals.only_on_change in the profile."
+        )
+        last_heard = next((turn.number for turn in reversed(turns) if turn.text or turn.vitals), 0)
+        if 0 < last_heard < number and turns[last_heard].vitals:
+            return f" The server has sent nothing since turn {last_heard}, so it may hang.{advice}"
+        if self._vitals.poll is not None:
+            return f' The poll "{self._vitals.poll}" brought none in time.'
+        if turns[number].commands and turns[number].text:
+            return f" One that closely follows a command is taken for its reply, and does not count.{advice}"
+        return advice
 
     def _is_reply(self, now: int) -> bool:
         return self._awaits_reply(now) or (self._timings.stepped and self._command_at == now)
@@ -124,20 +179,26 @@ class TurnKeeper(ABC):
             wait = self._timings.slack
         self._ending = Ending(at, max(now, at + wait))
 
-    def _close(self) -> None:
+    def _close(self, now: int) -> None:
         assert self._ending is not None
         turn, end = self.current, self._ending.at
         turn.ended_at = end
-        if self._sample and (turn.number == 0 or self._has_fresh_reading(end)):
+        disturbed_at = self._ending.disturbed_at
+        if self.lost or turn.number in self._unread:
+            self.distrust(self.lost or self._unread[turn.number])
+        elif self._sample and disturbed_at is not None and self._sample.at >= disturbed_at:
+            self.distrust("a command ran between the turn's end and its reading")
+        elif self._sample and (turn.number == 0 or self._has_fresh_reading(end)):
             turn.vitals = self._sample.vitals
         elif self.latest and self._vitals.only_on_change:
             turn.vitals = self.latest.vitals
         self._after_close(end)
         self._sample = self._ending = None
-        self.others_acted = self._read_unasked = False
+        self.wants_poll = self._read_unasked = False
+        self._closed_at = now
         self.current = Turn(turn.number + 1)
         self.visit.turns.append(self.current)
-        self._on_close(turn)
+        self.ended.append(turn)
 
     @abstractmethod
     def _before_reading(self, sample: Sample) -> None: ...

@@ -1,8 +1,7 @@
-from collections.abc import Callable
 from dataclasses import replace
 
-from harness.engine.timings import Timings
-from harness.engine.turns.keeper import Sample, TurnKeeper
+from harness.engine.evidence.timings import Timings
+from harness.engine.evidence.turns.splitter import Sample, TurnSplitter
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.timeline import SECOND, Turn, Visit
@@ -10,16 +9,15 @@ from harness.timeline import SECOND, Turn, Visit
 _ROUNDING = SECOND // 500  # event loops round their waits up to whole milliseconds
 
 
-class MarkedTurns(TurnKeeper):
+class MarkedTurns(TurnSplitter):
     """A turn ends at a marker, unless a command brought that marker."""
 
     _last_round: int | None = None
+    _others_sent = False  # the last command was another player's
     _guessed = False  # the first round came while a command was unanswered
 
-    def __init__(
-        self, visit: Visit, profile: Profile, timings: Timings, on_close: Callable[[Turn], None]
-    ) -> None:
-        super().__init__(visit, profile, timings, on_close)
+    def __init__(self, visit: Visit, profile: Profile, timings: Timings) -> None:
+        super().__init__(visit, profile, timings)
         self._commanded = False  # since the last round
         # Until one round has come, its phase is unknown, and a round may be taken for a reply.
         self._doubts: list[Turn] = []
@@ -29,12 +27,16 @@ class MarkedTurns(TurnKeeper):
 
     def on_command(self, now: int, *, own: bool) -> None:
         super().on_command(now, own=own)
+        self._others_sent = not own
+        self._commanded = self._commanded or self.entered
+
+    def on_outstanding(self) -> None:
         self._commanded = self._commanded or self.entered
 
     def on_marker(self, now: int) -> None:
         if not self.entered:
             if self._sample:
-                self._close()
+                self._close(now)
         elif not self._is_round(now):
             self._note_doubt(now)
         else:
@@ -53,11 +55,12 @@ class MarkedTurns(TurnKeeper):
                 )
             just_ended = self._ending is not None and now - self._ending.at <= self._timings.reply
             return on_time or not (self._commanded or just_ended)
-        return not self._is_reply(now)
+        anybodys = self._command_at is not None and now - self._command_at <= self._timings.reply
+        return not (self._is_reply(now) or (anybodys and self._others_sent))
 
     def _on_round(self, now: int) -> None:
         if self._ending:
-            self._close()
+            self._close(now)
         if self._last_round is None:
             self._split_off_missed_round(now)
         self._guessed = self._last_round is None and self._unanswered_at is not None
@@ -65,10 +68,11 @@ class MarkedTurns(TurnKeeper):
         crowded = self._awaits_reply(now)
         if self._sample and now - self._sample.at <= self._timings.jitter:
             self._sample = replace(self._sample, reply=False)
-        self._last_round, self._commanded = now, False
+        self._last_round = self._round_at = now
+        self._commanded, self.rounds = False, self.rounds + 1
         self._end(now, now)
         if self._has_final_reading(now) and not crowded and not self._delay:
-            self._close()
+            self._close(now)
         self._commanded = self._commanded or crowded
 
     def _note_doubt(self, now: int) -> None:
@@ -97,7 +101,7 @@ class MarkedTurns(TurnKeeper):
             rest.changes[: len(first.changes)],
         )
         self.visit.turns.insert(1, first)
-        self._on_close(first)
+        self.ended.append(first)
 
     def _after_close(self, end: int) -> None:
         """The next turn ends when its marker comes."""

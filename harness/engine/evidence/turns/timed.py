@@ -1,8 +1,8 @@
-from harness.engine.turns.keeper import Ending, Sample, TurnKeeper
+from harness.engine.evidence.turns.splitter import Ending, Sample, TurnSplitter
 from harness.errors import CouldNotTell
 
 
-class TimedTurns(TurnKeeper):
+class TimedTurns(TurnSplitter):
     """A turn is `turn.seconds` long."""
 
     _ends_at: int | None = None
@@ -14,6 +14,9 @@ class TimedTurns(TurnKeeper):
 
     def next_round(self) -> int | None:
         return self._ends_at
+
+    def is_round(self, now: int) -> bool:
+        return super().is_round(now) or (self._ends_at is not None and now >= self._ends_at)
 
     def on_marker(self, now: int) -> None:
         """A profile without a marker brings none."""
@@ -35,6 +38,10 @@ class TimedTurns(TurnKeeper):
         self._unanswered_at = None
         if self._ends_at is None or sample.reply:
             return
+        if self._last_unasked_at is not None and self._timings.whole_rounds(
+            sample.at - self._last_unasked_at
+        ):
+            self._round_at = sample.at
         self._last_unasked_at = sample.at
         if not self._timings.stepped:
             self._keep_rounds_apart(sample, self._ends_at)
@@ -52,7 +59,7 @@ class TimedTurns(TurnKeeper):
         began_with_a_round = earlier and not earlier.reply and earlier.at - began <= 2 * self._timings.slack
         if earlier and began_with_a_round and self._timings.whole_rounds(sample.at - earlier.at):
             self._ending = Ending(ends_at, sample.at)
-            self._close()
+            self._close(sample.at)
 
     def _after_close(self, end: int) -> None:
         sample = self._sample

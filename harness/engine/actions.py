@@ -1,0 +1,55 @@
+"""What steps do to the game besides logging on and off, and what ends a scenario."""
+
+from harness.engine import vital_checks, waiting
+from harness.engine.client import Client
+from harness.engine.evidence import aliases
+from harness.engine.world import World
+from harness.errors import Failed
+
+
+def type_command(world: World, client: Client, command: str) -> None:
+    waiting.before_action(world, but=client)
+    if not world.timings.stepped:
+        _keep_clear_of_rounds(world, client)
+    waiting.require_open(world, client)
+    world.send(client, aliases.to_game(command, world.lease.aliases))
+
+
+def _keep_clear_of_rounds(world: World, client: Client) -> None:
+    turns, jitter = client.record.turns, world.timings.jitter
+    if turns.current.number == 1:
+        world.pass_time((client.record.visit.turns[0].ended_at or 0) + jitter * 5 // 4 - world.now)
+    due = turns.next_round()
+    if due is not None and abs(due - world.now) <= jitter:
+        turns.distrust(
+            "a command came too close to its end for the real clock to place it. "
+            "Wait for the turn before typing, or use the stepped clock",
+            waiting.ended_turn(world, client, turns.current.number),
+        )
+
+
+def stop_server(world: World, *, kill: bool) -> None:
+    world.settle()
+    waiting.before_action(world)
+    for client in world.clients:
+        vital_checks.check_last_reading(world, client)
+    world.require_no_error(unfinished=True)
+    world.stop(kill=kill)
+
+
+def expect_disconnected(world: World, client: Client) -> None:
+    world.checks.count()
+    if not world.run_until(lambda: not client.open, world.timings.patience):
+        raise Failed(f'"{client.name}" is still connected.{world.excerpt(client.record.text)}')
+
+
+def finish(world: World) -> None:
+    def check() -> None:
+        world.notice_death()
+        world.require_no_error(unfinished=True)
+        world.invariants.check_last(None, fresh=True)
+        for client in world.clients:
+            vital_checks.check_last_reading(world, client)
+
+    waiting.look(world, check)
+    world.invariants.require_all_checked()

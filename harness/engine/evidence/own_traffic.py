@@ -1,0 +1,154 @@
+"""The harness's own traffic on one connection: when it may be sent, and how it is hidden from checks."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from harness.engine.evidence.commands import Command
+from harness.engine.evidence.timings import Timings
+from harness.errors import CouldNotTell
+from harness.profile import Profile
+
+HIDDEN = "\0"  # stands in for a hidden character, so that places in the text stay as they are
+Purpose = Literal["fence", "poll", "keep-alive"]
+
+_AFTER_ECHO = re.compile(r"""[ \]"')>]*(?=\n)""")
+_PUNCTUATION = re.compile(r"[\W_]*")
+_WORDED = re.compile(r"\w{3}")
+_QUESTION_LENGTH = 2000  # A question is at the end of what was sent.
+
+
+@dataclass(eq=False)
+class Request:
+    """A command of the harness's own."""
+
+    purpose: Purpose
+    command: Command
+    pattern: re.Pattern[str] | None  # of its reply, unless that is no text
+    covers: list[Command]  # what a fence's reply answers
+    reply: re.Match[str] | None = None
+
+
+class OwnTraffic:
+    def __init__(self, profile: Profile, timings: Timings) -> None:
+        self.awaited: list[Request] = []
+        self.question: str | None = None  # what the game is asking
+        self.doubtful: list[str] = []  # lines hidden as echoes that may have been the game's own
+        self._echoes: list[Command] = []
+        self._timings = timings
+        self._question = profile.turn.question
+        login = profile.login
+        exchanges = (*login.log_on, *login.enter_game, *login.log_off)
+        self._login_prompts = [line.expect for line in exchanges if line.expect and line.send is not None]
+
+    def request(
+        self, purpose: Purpose, text: str, pattern: re.Pattern[str] | None, now: int, covers: list[Command]
+    ) -> Request:
+        timings = self._timings
+        patience = timings.reply if purpose == "keep-alive" else timings.patience
+        command = Command(text, now, now + timings.reply, now + patience)
+        for covered in covers:
+            covered.given_up_at = command.given_up_at
+        self.await_echo(command)
+        self.awaited.append(Request(purpose, command, pattern, covers))
+        return self.awaited[-1]
+
+    def awaits(self, purpose: Purpose) -> bool:
+        return any(request.purpose == purpose for request in self.awaited)
+
+    def give_up(self, now: int) -> None:
+        self.awaited = [r for r in self.awaited if r.purpose == "fence" or now < r.command.given_up_at]
+
+    def await_echo(self, command: Command) -> None:
+        if command.text.strip():
+            self._echoes.append(command)
+
+    def hide_echoes(self, text: str, prompts: Sequence[int], now: int) -> str:
+        """`prompts` are the places at which a prompt is known to end."""
+        self._echoes = [echo for echo in self._echoes if echo.may_echo and now <= echo.given_up_at]
+        for command in self._echoes[:]:
+            if span := self._find_echo(command, text, prompts, now):
+                text = _hide(text, *span)
+                self._echoes.remove(command)
+        return text
+
+    def _find_echo(
+        self, command: Command, text: str, prompts: Sequence[int], now: int
+    ) -> tuple[int, int] | None:
+        typed, place = command.text.strip(), -1
+        while (place := text.find(typed, place + 1)) >= 0:
+            if not (end := _AFTER_ECHO.match(text, place + len(typed))):
+                continue
+            start = _line_start(text, place, prompts)
+            prefix = text[start:place]
+            behind_prompt = start in prompts or prefix.rstrip().endswith(">")
+            if not _PUNCTUATION.fullmatch(prefix):
+                if prefix.rstrip().endswith(">"):
+                    return place, end.end()
+            elif behind_prompt or _PUNCTUATION.fullmatch(text, 0, start):
+                return start, end.end()
+            elif now > command.sent_at:  # It follows chatter, or is a line of the reply.
+                self.doubtful.append(text[start : end.end()])
+                return start, end.end()
+        return None
+
+    def half_an_echo(self, text: str) -> int:
+        """How many characters at the end of `text` may be the start of an echo."""
+        line = text[text.rfind("\n") + 1 :].lstrip(" >")
+        return len(line) if any(echo.text.strip().startswith(line) for echo in self._echoes) else 0
+
+    def hide_replies(
+        self, text: str, prompts: Sequence[int], now: int, *, read: bool
+    ) -> tuple[str, list[Request]]:
+        """Also returns the requests that were answered. `read`: a reading has come with the text."""
+        answered = []
+        for request in self.awaited:
+            if request.pattern and (matches := list(request.pattern.finditer(text))):
+                request.reply = matches[-1]
+                text = _hide(text, *_lines_of(request.reply, prompts))
+            elif request.pattern or not (read or request.purpose == "keep-alive"):
+                continue
+            request.command.answered_at = request.command.replied_by = now
+            answered.append(request)
+        self.awaited = [request for request in self.awaited if request not in answered]
+        return text, answered
+
+    def on_entered(self, text: str) -> None:
+        """A login prompt that comes again is a question, unless it is also the game's ordinary prompt."""
+        last_line = text.rpartition("\n")[2]
+        self._login_prompts = [prompt for prompt in self._login_prompts if not prompt.search(last_line)]
+
+    def notice_question(self, text: str, *, read: bool) -> bool:
+        end = text[-_QUESTION_LENGTH:]
+        last_line = end[end.rfind("\n") + 1 :]
+        found = self._question.search(end)
+        prompts = (prompt.search(last_line) for prompt in self._login_prompts if not read)
+        if not found and not any(match and _WORDED.search(match[0]) for match in prompts):
+            return False
+        self.question = (end[slice(*_lines_of(found, ()))] if found and "\n" in end else last_line).strip()
+        if self.awaited:
+            request, self.awaited = self.awaited[0], []
+            raise CouldNotTell(
+                f'The game asked "{self.question}" while the harness\'s {request.purpose} '
+                f'"{request.command.text}" was on its way, so that may have answered it. '
+                "Let any lag pass before the command that asks."
+            )
+        return True
+
+
+def _line_start(text: str, place: int, prompts: Sequence[int]) -> int:
+    return max([text.rfind("\n", 0, place) + 1, *(prompt for prompt in prompts if prompt <= place)])
+
+
+def _lines_of(match: re.Match[str], prompts: Sequence[int]) -> tuple[int, int]:
+    """The lines that a match touches. If it is a prompt, other text may share its line, and is left out."""
+    text = match.string
+    end = text.find("\n", match.end() - 1)
+    if match[0].rstrip().endswith(">"):
+        return match.span()
+    return _line_start(text, match.start(), prompts), end + 1 if end >= 0 else len(text)
+
+
+def _hide(text: str, start: int, end: int) -> str:
+    return text[:start] + HIDDEN * (end - start) + text[end:]

@@ -1,0 +1,4 @@
+from harness.engine.evidence.turns.marked import MarkedTurns
+from harness.engine.evidence.turns.timed import TimedTurns
+
+__all__ = ["MarkedTurns", "TimedTurns"]

@@ -1,0 +1,154 @@
+"""Moves game time until the evidence allows a step to go on. Every action and check starts here."""
+
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from harness.engine.client import Client
+from harness.engine.world import World
+from harness.errors import CouldNotTell, Failed
+from harness.timeline import Turn
+
+Found = TypeVar("Found")
+
+
+def for_replies(world: World) -> None:
+    """Give every earlier command its `reply_seconds`."""
+    if not world.timings.stepped:
+        world.settle()
+    world.wait_until(world.evidence.replied_by)
+
+
+def for_commands(world: World, *, but: Client | None = None) -> None:
+    """Until nothing is outstanding, but for that player's own commands."""
+    evidence, record = world.evidence, but.record if but else None
+    for_replies(world)
+    world.wait_until(lambda: evidence.ran_by(but=record))
+    evidence.require_fences(world.now, but=record)
+
+
+def before_action(world: World, *, but: Client | None = None) -> None:
+    for_commands(world, but=but)
+    # What the action does must not get into the reading of a turn that has ended.
+    for client in world.clients:
+        for_reading(world, client)
+
+
+def for_reading(world: World, client: Client) -> None:
+    """That of a turn which has ended, if it is still to come."""
+    turns = client.record.turns
+    number = turns.current.number
+    world.wait_until(lambda: turns.closes_at if client.open and turns.current.number == number else 0)
+
+
+def look(
+    world: World, read: Callable[[], Found], onlooker: Client | None = None, *, absence: bool = True
+) -> Found:
+    """What `read` finds once nothing is outstanding. For checks of absence, and of the database.
+
+    Where an answer is only likely, the finding must be the same then and when the command is given up.
+    """
+    evidence, timings = world.evidence, world.timings
+    world.settle()
+    for_commands(world)
+    world.wait_until(evidence.quiet_at)
+
+    def await_news() -> None:
+        limit = world.now + timings.turn + timings.slack
+        world.wait_until(lambda: limit if onlooker and evidence.is_untold(onlooker.record) else 0)
+
+    if world.setup.profile.turn.queue_per_round:
+        await_news()
+    found, looked_at = read(), world.now
+    if found and absence:
+        return found
+    try:
+        world.wait_until(lambda: evidence.ran_by(surely=True))
+        await_news()
+    except Failed as failure:
+        raise CouldNotTell(f"This came while the harness waited for a late reply. {failure}") from None
+    if world.now != looked_at and read() != found:
+        raise CouldNotTell(
+            "What this step checks changed while the harness waited for a late reply, "
+            "so that may be a command's doing or something later."
+        )
+    return found
+
+
+def for_turns(world: World, client: Client, turns: int) -> int:
+    """Count that many turns on, and return the turn from which they were counted."""
+    count = client.record.count
+    for_replies(world)
+    start = -1
+    while start != count.turn:  # A turn that closes only now may have ended before the last action.
+        start = count.turn
+        if turns:
+            ended_turn(world, client, start + 1)
+        elif count.acted:
+            for_reading(world, client)
+    ended_turn(world, client, start + turns)
+    count.reach(start + turns)
+    return start
+
+
+def for_time(world: World, turns: int) -> None:
+    """The turns begin at the last command, or at its answer if that comes in time."""
+    began = world.now
+    for_replies(world)
+    began = max(began, world.evidence.answered_at())
+    world.pass_time(began + turns * world.timings.turn - world.now)
+
+
+def for_poll(
+    world: World, client: Client, command: str, pattern: re.Pattern[str] | None
+) -> re.Match[str] | None:
+    """Send a command of the harness's own, and return its reply. Without a pattern, it is for the vitals."""
+    record, patience = client.record, world.timings.patience
+    while_open(world, client, lambda: not record.own.awaits("poll"), patience)
+    require_open(world, client)
+    client.require_no_question(command)
+    request = record.poll(world.now, command, pattern)
+    world.send_own(client, command)
+    world.settle()
+    if not while_open(world, client, lambda: request.command.answered_at is not None, patience):
+        require_open(world, client)
+        raise CouldNotTell(f'The poll "{command}" brought no reading.{world.excerpt(record.text)}')
+    return request.reply
+
+
+def ended_turn(world: World, client: Client, number: int) -> Turn:
+    """That turn, once it has ended. Game time moves only if it has not."""
+    turns, timings = client.record.turns, world.timings
+    while (current := turns.current.number) <= number:
+        if not while_open(
+            world, client, lambda: turns.current.number > current, timings.patience + timings.turn
+        ):
+            require_open(world, client)
+            waited = f"{timings.patience_turns + 1} turns' time"
+            if current > 1:  # The marker has ended a round before, so the profile is right.
+                world.server.hung = True
+                raise Failed(
+                    f"The server has stopped playing rounds: turn {current} did not end in {waited}. "
+                    f"It may hang.{world.server.last_lines()}"
+                )
+            raise CouldNotTell(
+                f"Turn {current} never ended: no round's marker came in {waited}. "
+                f"Check turn.marker and turn.seconds in the profile.{world.excerpt(turns.current.text)}"
+            )
+    return client.record.visit.turns[number]
+
+
+def while_open(world: World, client: Client, done: Callable[[], object], patience: int) -> bool:
+    world.run_until(lambda: done() or not client.open, patience)
+    return bool(done())
+
+
+def require_open(world: World, client: Client) -> None:
+    if not client.open:
+        turns = client.record.turns
+        turn = f" on turn {turns.current.number}" if turns.entered else ""
+        early = f" The server {world.crash}, before the step that expects it." if world.crash else ""
+        raise Failed(
+            f'The connection of "{client.name}" was closed{turn}.{early}'
+            f"{world.excerpt(client.record.text)}{world.server.last_lines()}"
+        )
