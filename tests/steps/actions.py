@@ -212,12 +212,12 @@ PLAYING_PAIRS = [
         ),
         says="You must wait three rounds after taking damage to quit.",
     ),
-    Pair(
+    refused(
         "I drop the connection",
         PLAYING,
-        then=('"Ann" is disconnected', '"Ann"\'s saved HP is "16"', '"Ann" never sees "Conference Room A"'),
+        then=('"Ann"\'s saved HP is "16"', '"Ann" never sees "Conference Room A"'),
         false_after=OFF,
-        says='The connection of "Ann" was closed',
+        says='"Ann" is no longer connected',
     ),
     Pair(
         "I am disconnected",

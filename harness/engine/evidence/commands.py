@@ -89,10 +89,11 @@ class Commands:
         else:
             return
         in_time = now - command.sent_at <= self._timings.reply
+        a_round_later = began + self._timings.turn + self._timings.slack
         if news:
             command.heard_at = now
         if command.proof == "quick words" and (news or (in_time and output.prompted and not output.words)):
-            command.likely_at = now if in_time or output.with_round else max(now, began + self._timings.turn)
+            command.likely_at = now if in_time or output.with_round else max(now, a_round_later)
 
     def on_round(self, now: int) -> None:
         self.answer([command for command in self.outstanding if command.proof == "round"][:1], now)

@@ -37,9 +37,9 @@ class Evidence:
         self._action_at = now
         self._move_counts(now)
 
-    def _move_counts(self, at: int) -> None:
+    def _move_counts(self, at: int, but: Record | None = None) -> None:
         for record in self.records:
-            if record.turns.entered:
+            if record.turns.entered and record is not but:
                 record.count.on_action(at)
 
     def on_command(self, record: Record, text: str, now: int, proof: Proof | None = None) -> None:
@@ -76,7 +76,8 @@ class Evidence:
         # Words that follow a lone command show that it has run, if its own lag holds the fence back.
         heard = [c for c in before if c.heard_at == now and len(before) == 1 and c.proof != "round"]
         if any(now - command.sent_at <= self._timings.reply for command in answered + heard):
-            self._move_counts(now - 1)  # A turn that ends with the answer is the first to count.
+            # A turn that ends with the answer is the first to count, and one's own entry is turn 0.
+            self._move_counts(now - 1, but=None if entered else record)
 
     def _weigh(self, record: Record, output: Output, *, entered: bool, others_outstanding: bool) -> None:
         commands, late = record.commands, output.at - self._action_at > self._timings.reply
