@@ -10,7 +10,7 @@ from harness.timeline import Change, LogLine
 
 # The rest of a stack trace, in Python, Java, .NET and their like.
 _INDENTED = re.compile(r"\s+\S|Caused by: ")
-_EXCEPTION = re.compile(r"[\w.]+(?:Error|Exception|Exit|Interrupt|Warning)\b|[\w.]+: ")
+_EXCEPTION = re.compile(r"[\w.]+(?:Error|Exception|Exit|Interrupt|Warning)\b")
 _ABOUT_THE_STOP = re.compile(r"(?i)SIGTERM|\bsignal\b|shutting down|terminated|SystemExit|CancelledError")
 _NUMBER = re.compile(r"[+-]?[0-9]+")
 
@@ -57,9 +57,8 @@ class Log:
         if _INDENTED.match(text) or any(pattern.search(text) for pattern in self._section.continuations):
             return True
         # Python names the exception last, at the margin.
-        return (
-            "Traceback" in record.lines[0] and record.lines[-1][:1].isspace() and bool(_EXCEPTION.match(text))
-        )
+        in_traceback = "Traceback" in "".join(record.lines[:2]) and record.lines[-1][:1].isspace()
+        return in_traceback and (bool(_EXCEPTION.match(text)) or not self.is_error(text))
 
     def is_error(self, text: str) -> bool:
         return any(pattern.search(text) for pattern in self._section.errors)

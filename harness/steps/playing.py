@@ -62,16 +62,17 @@ def wait(context: Context, turns: int) -> None:
 
 @library_step("I log off", "I log off", named=True)
 def log_off(context: Context) -> None:
-    """Plays the profile's `login.log_off`, and hangs up."""
+    """Waits for every command to run, plays the profile's `login.log_off`, and hangs up."""
     context.player.log_off()
 
 
 @library_step("I drop the connection", "I drop the connection", named=True)
 def drop_connection(context: Context) -> None:
+    """At once, even if the player's own commands are still queued."""
     context.player.drop_connection()
 
 
 @library_step("I am disconnected", "I am disconnected", named=True)
 def am_disconnected(context: Context) -> None:
-    """Waits for the server to close the connection."""
+    """Waits for the server to close the connection. It is "could not tell" once the player has hung up."""
     context.player.expect_disconnected()

@@ -13,7 +13,7 @@ def see(context: Context, text: str) -> None:
 
 @library_step('I do not see "{text:Text}"', 'I do not see "You are blind"', named=True)
 def do_not_see(context: Context, text: str) -> None:
-    """In the output since the player's last command, once its reply has come."""
+    """In the output since the player's last command, once everybody's commands have run."""
     context.player.expect_no_text(text)
 
 
@@ -33,7 +33,7 @@ def do_not_see_pattern(context: Context, pattern: re.Pattern[str]) -> None:
     'within "{turns:Count}" turns I see "{text:Text}"', 'within "4" turns I see "worn off"', named=True
 )
 def see_within(context: Context, turns: int, text: str) -> None:
-    """Stops at the first of the next turns that shows it."""
+    """Stops at the first of the next turns that shows it, and sees nothing from before the player's last command."""
     context.player.expect_text_within(turns, text)
 
 

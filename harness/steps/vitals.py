@@ -7,6 +7,7 @@ from harness.steps.phrases import Context, library_step
 
 @library_step("I have a {vital:Name} of {value:Wanted}", 'I have a current HP of "16"', named=True)
 def vital_now(context: Context, vital: str, value: Wanted) -> None:
+    """The present value, once the commands so far have run."""
     context.player.expect_vital_now(vital, value)
 
 
@@ -16,7 +17,7 @@ def vital_now(context: Context, vital: str, value: Wanted) -> None:
     named=True,
 )
 def vital_after_turns(context: Context, turns: int, vital: str, value: Wanted) -> None:
-    """Counts from the player's previous turn step, and checks that turn's last reading, once."""
+    """Counts from the player's previous turn step or anybody's last action, and checks that turn's last reading, once."""
     context.player.wait(turns)
     context.player.expect_vital(vital, value)
 
@@ -37,7 +38,7 @@ def vital_within_turns(context: Context, turns: int, vital: str, value: Wanted) 
     named=True,
 )
 def vital_changed(context: Context, turns: int, vital: str, change: Wanted) -> None:
-    """Against the turn of the player's previous turn step."""
+    """Against the turn from which it counts."""
     context.player.expect_change(vital, change, turns=turns)
 
 
@@ -66,5 +67,5 @@ def timeline(context: Context) -> None:
 
 @library_step('"{comparison:Text}" holds on every turn', '"hp < max_hp" holds on every turn')
 def invariant(context: Context, comparison: str) -> None:
-    """From this step on, for every player."""
+    """From this step on, for every player, and on their last reading."""
     context.game.add_invariant(vitals=comparison)

@@ -21,7 +21,7 @@ def toy(tmp_path):
     games = []
 
     def start(
-        *flags, clock="stepped", seconds=5, pattern=PROMPT, log_on=LOG_ON, vitals="", turn="", login=""
+        *flags, clock="stepped", seconds=5, pattern=PROMPT, log_on=LOG_ON, vitals="", turn="", login="", log=""
     ):
         command = ["{python}", "-S", str(TOY), "--port", "{port}", "--round", str(seconds), *flags]
         source = f"pattern = '{pattern}'" if pattern else ""
@@ -30,7 +30,7 @@ def toy(tmp_path):
             f"[server]\ncommand = {json.dumps(command)}\nready = 'Listening on'\n"
             f"[login]\nlog_on = {log_on}\nenter_game = [{{ send = '1' }}]\n{login}\n"
             f"[vitals]\n{source}\n{vitals}\n"
-            f"[turn]\nseconds = {seconds}\n{turn}\n"
+            f"[turn]\nseconds = {seconds}\n{turn}\n[log]\n{log}\n"
         )
         games.append(Game(profile, clock=clock, project=tmp_path))
         games[-1].start()
@@ -49,5 +49,17 @@ def in_toy(toy):
         player = toy(*flags, **sections).log_on("Ann")
         player.enter_game()
         return player
+
+    return enter
+
+
+@pytest.fixture
+def two_in_toy(toy):
+    def enter(*flags, **sections):
+        game = toy(*flags, **sections)
+        ann, bob = game.log_on("Ann"), game.log_on("Bob")
+        ann.enter_game()
+        bob.enter_game()
+        return game, ann, bob
 
     return enter

@@ -155,7 +155,7 @@ def test_after_no_turns_does_not_wait_for_a_queued_command(in_toy):
 
 @pytest.mark.parametrize("latency", ["0", "0.1"])
 def test_a_turn_with_no_reading_is_polled(in_toy, latency):
-    player = in_toy("--rounds-send", "nothing", "--latency", latency, vitals="poll = 'score'")
+    player = in_toy("--rounds-send", "nothing", "--latency", latency, vitals="poll = 'look'")
     assert hp_by_turn(player, 3) == [11, 12, 13]
     player.type("secretly hurt")
     player.expect_vital_now("hp", 10)
@@ -226,3 +226,16 @@ def test_a_lone_msdp_update_counts_on_its_own_turn(in_toy):
     vitals = "msdp = { hp = 'HEALTH', max_hp = 'HEALTH_MAX' }\nonly_on_change = true"
     player = in_toy("--rounds-send", "msdp", pattern=None, vitals=vitals)
     assert hp_by_turn(player, 4) == [11, 12, 13, 14]
+
+
+def test_after_an_unreadable_message_silence_is_not_no_change(in_toy):
+    vitals = "gmcp = { hp = 'Char.Vitals.hp' }\nonly_on_change = true"
+    player = in_toy("--rounds-send", "gmcp", pattern=None, vitals=vitals)
+    assert hp_by_turn(player, 1) == [11]
+    player.type("garble")
+    player.wait(1)
+    for check in (player.expect_vital, player.expect_vital_now):
+        with pytest.raises(CouldNotTell, match="because the server sent a Char.Vitals message that could not"):
+            check("hp", 11)
+    with pytest.raises(CouldNotTell, match="could not be read"):
+        player.expect_gmcp("Char.Vitals.hp", 11)

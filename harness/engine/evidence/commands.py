@@ -70,7 +70,9 @@ class Commands:
 
     def _is_proved_at_once(self, command: Command, output: Output) -> bool:
         blur = 0 if command.proof == "fence" else self._timings.jitter // 4
-        return output.at - command.sent_at <= blur and bool(output.words or output.changed_vitals)
+        # A timer that was all but due may fire as the command wakes the server, so a prompt proves less.
+        is_free_command = command.proof == "round" and output.changed_vitals and not output.with_round
+        return output.at - command.sent_at <= blur and bool(output.words or is_free_command)
 
     def _is_proved_in_time(self, command: Command, output: Output) -> bool:
         if output.with_round or not output.words or output.at - command.sent_at > self._timings.reply:
@@ -90,9 +92,10 @@ class Commands:
             return
         in_time = now - command.sent_at <= self._timings.reply
         a_round_later = began + self._timings.turn + self._timings.slack
+        wordless_reply = not output.words and (output.prompted or output.changed_vitals)
         if news:
             command.heard_at = now
-        if command.proof == "quick words" and (news or (in_time and output.prompted and not output.words)):
+        if command.proof == "quick words" and (news or (in_time and wordless_reply)):
             command.likely_at = now if in_time or output.with_round else max(now, a_round_later)
 
     def on_round(self, now: int) -> None:

@@ -1,0 +1,81 @@
+"""The harness's own traffic is no evidence, and does no harm."""
+
+import pytest
+
+from harness.errors import CouldNotTell, Failed
+from tests.game.test_order import FENCE, PULSED
+
+POLLED = {"pattern": r"Health (?P<hp>\d+)", "vitals": "poll = 'score'"}
+
+
+@pytest.mark.parametrize("prefix", ["", "> ", "[", "HP: 1/30> "])
+@pytest.mark.parametrize("turn", ["", FENCE])
+def test_an_echo_that_follows_chatter_is_not_seen(in_toy, prefix, turn):
+    player = in_toy("--pulse", "1", "--birds", "0.3", f"--late-echo={prefix}", turn=turn)
+    player.type("open sesame")
+    player.expect_text("Nothing happens.")
+    player.expect_no_text("sesame")
+
+
+def test_a_reply_that_repeats_the_command_is_seen(in_toy):
+    player = in_toy("--echo")
+    player.type("recite Once more/recite Once more")
+    player.expect_text("Once more\nrecite Once more\n")
+
+
+def test_the_replies_to_a_poll_and_a_fence_are_not_seen(in_toy):
+    player = in_toy(*PULSED, "--late-echo=", turn=FENCE, **POLLED)
+    player.type("hurt")
+    player.wait(1)
+    player.expect_vital("hp", 8)
+    player.expect_text("Ouch.")
+    for ours in ("good spirits", "noon", "score", "time"):
+        player.expect_never(ours)
+
+
+def test_the_players_own_use_of_those_commands_is_seen(in_toy):
+    player = in_toy(*PULSED, turn=FENCE, **POLLED)
+    for command, reply in [("time", "It is noon."), ("score", "good spirits")]:
+        player.type(command)
+        player.wait(1)
+        assert player.text.count(reply) == 1
+
+
+@pytest.mark.parametrize(
+    ("flags", "sections"),
+    [((), POLLED), (PULSED, {"turn": FENCE}), ((), {"turn": "keep_alive = { send = 'look', seconds = 3 }"})],
+    ids=["poll", "fence", "keep-alive"],
+)
+def test_nothing_of_ours_answers_a_question(in_toy, flags, sections):
+    player = in_toy(*flags, **sections)
+    player.type("sell")
+    player.wait(2)
+    player.type("y")
+    player.expect_text("Sold.")
+
+
+def test_a_value_that_needs_a_poll_is_unknown_during_a_question(in_toy):
+    player = in_toy(**POLLED)
+    player.type("sell")
+    player.wait(1)
+    for check in (player.expect_vital, player.expect_vital_now):
+        with pytest.raises(CouldNotTell, match=r'asking "Really sell it\? \(y/n\)"'):
+            check("hp", 11)
+
+
+def test_a_question_that_comes_behind_lag_is_not_silently_answered(in_toy):
+    player = in_toy(*PULSED, "--birds", "0.3", turn=FENCE)
+    player.type("kick")
+    player.type("kick")
+    player.type("sell")
+    with pytest.raises(CouldNotTell, match="may have answered it"):
+        player.wait(4)
+
+
+def test_a_poll_behind_a_lagged_command_gives_its_turn_no_value(in_toy):
+    player = in_toy(*PULSED, "--rounds-send", "nothing", turn=FENCE, **POLLED)
+    player.type("kick")
+    player.type("hurt")
+    player.wait(1)
+    with pytest.raises(CouldNotTell, match="a command ran between the turn's end and its reading"):
+        player.expect_vital("hp", 8)
