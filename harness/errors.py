@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+__all__ = ["CouldNotTell", "Failed", "NotPassed", "did_you_mean", "nearest"]
+
 
 class NotPassed(AssertionError):
     """An AssertionError, because behave prints no other kind without a traceback."""
@@ -13,6 +15,15 @@ class Failed(NotPassed):
 
 class CouldNotTell(NotPassed):
     """Nothing is known about the game: a bad profile or fixture, a server that never got ready."""
+
+
+def describe_error(error: BaseException) -> str:
+    """Whatever a project's own code may raise."""
+    if isinstance(error, AssertionError):
+        return str(error) or "An assert statement failed."
+    if isinstance(error, SystemExit):
+        return f"It called sys.exit({error.code!r})."
+    return "Interrupted." if isinstance(error, KeyboardInterrupt) else f"{type(error).__name__}: {error}"
 
 
 def nearest(word: str, names: Iterable[str]) -> list[str]:

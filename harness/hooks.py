@@ -1,10 +1,11 @@
 """The behave hooks. A project's environment.py imports them."""
 
-from harness.suite import interrupts
-from harness.suite.hooks import after_all, after_scenario, before_all, before_scenario
-from harness.suite.reading import takeover
+from harness.gherkin.hooks import after_all, after_scenario, before_all, before_scenario
+from harness.gherkin.runner import Runner
+from harness.running import interrupts
+from harness.running.run import BehaveRun
 
 __all__ = ["after_all", "after_scenario", "before_all", "before_scenario"]
 
 interrupts.hide_tracebacks()
-takeover.install()
+Runner.new_listener = BehaveRun

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -60,15 +61,16 @@ def read_text(path: Path) -> str:
     return text
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Leave the old file or the new one, whenever the process dies."""
+def write_atomically(path: Path, data: bytes | Iterable[bytes], *, sync: bool = True) -> None:
+    """Leave the old file or the new one, whenever the process dies. With `sync`, also if the machine does."""
     target = path.resolve()
     temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         with temporary.open("wb") as file:
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)

@@ -3,8 +3,13 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
+
+from harness.running.jobs import Execute, run_jobs
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
+from harness.timeline import Timeline
 
 Item = TypeVar("Item")
 
@@ -20,6 +25,16 @@ def add_execution(parser: argparse.ArgumentParser) -> None:
         help="run N scenarios at a time, or with `auto` one for each core (default 1)",
     )
     where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask cluster that has this scheduler")
+
+
+def executor(args: argparse.Namespace) -> Execute:
+    """Runs jobs where the flags say, with a progress bar."""
+
+    def execute(suite: Suite, jobs: Sequence[Job]) -> Iterator[tuple[Job, Timeline]]:
+        ended = run_jobs(suite, jobs, workers=args.jobs, cluster=args.cluster)
+        return progress(ended, len(jobs)) if jobs else ended
+
+    return execute
 
 
 def _job_count(text: str) -> int:

@@ -5,26 +5,24 @@ It sees only what the probe observes. With --check it exits 1 if an effect has c
 
 import argparse
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from harness import names
 from harness.cli import _options
-from harness.cli._execution import add_execution, progress
+from harness.cli._execution import add_execution, executor, progress
 from harness.errors import CouldNotTell
+from harness.gherkin.scenarios import StepText
 from harness.profile import Profile
 from harness.report.words import counted
-from harness.suite.pool import Job, StepText, run_jobs
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.textfiles import write_atomically
-from harness.timeline import Timeline
 from harness.tools.census import drafts, record, table
 from harness.tools.census.findings import ACTS, UNKNOWN, Finding, classify
 from harness.tools.census.probe import Probe, default_probe, probe_in
 from harness.tools.census.run import probe_suite, run_probes
 from harness.tools.census.usage import count_usage
-from harness.tools.seeded import setup_of
 
 _CENSUS = Path("census.toml")
 _DRAFTS = Path("features", "drafted_effects.feature")
@@ -49,20 +47,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     settings = _options.settings_of(args)
     with Suite(settings=settings) as suite:
-        setup = setup_of(suite)
+        setup = suite.setup_of()
         profile, effects = setup.profile, _chosen(args.effects, setup.profile)
-        probe = probe_in(suite, args.probe) if args.probe else default_probe(suite)
+        probe = probe_in(args.probe, suite.project) if args.probe else default_probe(suite)
         method = record.Record(setup.settings.seed, probe.outline(), {})
         _place_usual_files(args, suite.project)
         saved = _check_files(args, method)
         usage = None if args.check else count_usage(suite, probe)
 
-    def execute(suite: Suite, jobs: Sequence[Job]) -> Iterable[tuple[Job, Timeline]]:
-        return progress(run_jobs(suite, jobs, workers=args.jobs, cluster=args.cluster), len(jobs))
-
     found, drafted = {}, {}
     with probe_suite(suite.scratch, settings, probe, effects) as suite:
-        for effect, timeline, control in run_probes(suite, profile, effects, execute):
+        for effect, timeline, control in run_probes(suite, profile, effects, executor(args)):
             found[effect] = classify(timeline, control, profile)
             if args.draft and usage and found[effect].kind == ACTS and not usage.scenarios[effect]:
                 drafted[effect] = drafts.draft(effect, timeline, control, probe)

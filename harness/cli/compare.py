@@ -11,7 +11,7 @@ from textwrap import indent
 from harness.cli import _execution, _options
 from harness.errors import CouldNotTell
 from harness.report.words import counted, one_line
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.tools.compare.comparing import compare
 from harness.tools.compare.sides import Side
 
@@ -52,9 +52,11 @@ def run(args: argparse.Namespace) -> int:
             raise CouldNotTell(
                 "The two sides are alike. Tell them apart with --old, --new, --old-env or --new-env."
             )
-        cases = suite.require_cases()
-        before = list(_execution.progress(old.run(suite, cases), len(cases)))
-        for was, now in zip(before, _execution.progress(new.run(suite, cases), len(cases)), strict=True):
+        scenarios = suite.require_scenarios()
+        before = list(_execution.progress(old.run(suite, scenarios), len(scenarios)))
+        for was, now in zip(
+            before, _execution.progress(new.run(suite, scenarios), len(scenarios)), strict=True
+        ):
             comparison = compare(was, now)
             results[comparison.result] += 1
             if comparison.detail:
@@ -62,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     tally = ", ".join(
         f"{number} {result}" for result, number in sorted(results.items(), key=_most_telling_first)
     )
-    print(f"{counted(len(cases), 'scenario')}: {tally}.")
+    print(f"{counted(len(scenarios), 'scenario')}: {tally}.")
     if results["different"]:
         return 1
     return 0 if results["same"] and not results["could not tell"] else 2

@@ -4,11 +4,8 @@ import argparse
 from pathlib import Path
 from textwrap import indent
 
-from behave.exception import ConfigError
-
 from harness.cli._options import add_settings, settings_of
-from harness.errors import CouldNotTell
-from harness.suite.project import user_data_of
+from harness.gherkin.project import user_data_of
 from harness.tools.doctor import examine
 
 
@@ -26,10 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
-    try:
-        settings = {**user_data_of(project), **settings_of(args)}
-    except ConfigError as error:
-        raise CouldNotTell(str(error)) from None
+    settings = {**user_data_of(project), **settings_of(args)}
     for finding in examine(settings, project, fixtures=args.fixture, name=args.name):
         if finding.result == "failed":
             print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n\n{finding.advice}")

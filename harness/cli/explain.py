@@ -7,7 +7,7 @@ import argparse
 
 from harness.cli import _options
 from harness.report.text import explain
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.timeline import Verdict
 from harness.tools.explain import run_whole
 
@@ -22,9 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     verdicts: list[Verdict] = []
     with Suite(args.paths, settings=_options.settings_of(args)) as suite:
-        suite.share_servers(suite.require_cases())
-        for case in suite.cases:
-            timeline = run_whole(suite, case)
+        suite.share_servers(suite.require_scenarios())
+        for scenario in suite.scenarios:
+            timeline = run_whole(suite, scenario)
             print("\n" * bool(verdicts) + explain(timeline), flush=True)
             verdicts.append(timeline.verdict)
     return _options.exit_code(verdicts)

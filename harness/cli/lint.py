@@ -8,8 +8,9 @@ import argparse
 
 from harness.cli._options import add_selection, add_settings, settings_of
 from harness.errors import CouldNotTell
-from harness.suite.reading.problems import listing
-from harness.suite.suite import Suite
+from harness.gherkin.problems import listing
+from harness.report.words import counted
+from harness.running.suite import Suite
 from harness.tools.lint import lint
 
 
@@ -27,12 +28,8 @@ def run(args: argparse.Namespace) -> int:
                 print(listing(in_files), flush=True)
             raise
         if not problems:
-            print(f"No problems in {_counted(len(suite.require_cases()), 'scenario')}.")
+            print(f"No problems in {counted(len(suite.require_scenarios()), 'scenario')}.")
             return 0
     files = {problem.file for problem in problems}
-    print(f"{listing(problems)}\n\n{_counted(len(problems), 'problem')} in {_counted(len(files), 'file')}.")
+    print(f"{listing(problems)}\n\n{counted(len(problems), 'problem')} in {counted(len(files), 'file')}.")
     return 2
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

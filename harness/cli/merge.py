@@ -7,8 +7,9 @@ import argparse
 from pathlib import Path
 
 from harness.cli._options import exit_code
-from harness.suite.running.merging import new_folder, timelines_of, whole_set
-from harness.suite.running.tally import Tally
+from harness.report.runs import run_problem
+from harness.running.merging import new_folder, timelines_of, whole_set
+from harness.running.results import ALL_SKIPPED, Results
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     runs = whole_set(args.folders)
-    folder = new_folder(Path.cwd(), runs)
-    tally = Tally(folder)
-    tally.skipped += [location for shard in runs.values() for location in shard.skipped]
+    results = Results(new_folder(Path.cwd(), runs))
+    results.skipped += [location for shard in runs.values() for location in shard.skipped]
     for timeline in timelines_of(runs):
-        if failure := tally.add(timeline):
+        if failure := results.add(timeline):
             print(failure)
-    folder.finish()
-    print(tally.summary("in 1 shard" if len(runs) == 1 else f"in {len(runs)} shards"))
-    return exit_code(tally.verdicts)
+    if not results.verdicts:
+        results.add(run_problem(ALL_SKIPPED))
+    results.write_reports()
+    print(results.summary("in 1 shard" if len(runs) == 1 else f"in {len(runs)} shards"))
+    return exit_code(results.verdicts)

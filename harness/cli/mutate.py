@@ -7,7 +7,7 @@ import argparse
 
 from harness.cli import _options
 from harness.cli._execution import progress
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.tools.mutate.mutating import conclusion, describe, mutate
 
 
@@ -18,8 +18,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with Suite(args.paths, tags=args.tags, settings=_options.settings_of(args)) as suite:
-        cases = suite.require_cases()
-        results = [mutate(suite, case) for case in progress(cases, len(cases))]
+        scenarios = suite.require_scenarios()
+        results = [mutate(suite, scenario) for scenario in progress(scenarios, len(scenarios))]
     print(*map(describe, results), conclusion(results), sep="\n\n")
     steps = [step for result in results for step in result.steps]
     if any(result.asserts_nothing for result in results) or any(step.idle for step in steps):

@@ -8,8 +8,9 @@ import argparse
 from collections import defaultdict
 
 from harness.cli import _execution, _options
+from harness.gherkin.scenarios import Scenario
 from harness.report.words import counted
-from harness.suite.suite import Case, Suite
+from harness.running.suite import Suite
 from harness.timeline import Verdict
 from harness.tools.record.recording import Recording
 
@@ -25,11 +26,11 @@ def run(args: argparse.Namespace) -> int:
     verdicts: list[Verdict] = ["passed"]
     values = files = 0
     with Suite(args.paths, settings=_options.settings_of(args)) as suite:
-        by_file: dict[str, list[Case]] = defaultdict(list)
-        for case in suite.require_cases():
-            by_file[case.scenario.filename].append(case)
-        for cases in _execution.progress(by_file.values(), len(by_file)):
-            outcome = Recording(suite, cases, update=args.update, annotate=args.annotate).perform()
+        by_file: dict[str, list[Scenario]] = defaultdict(list)
+        for scenario in suite.require_scenarios():
+            by_file[scenario.file].append(scenario)
+        for scenarios in _execution.progress(by_file.values(), len(by_file)):
+            outcome = Recording(suite, scenarios, update=args.update, annotate=args.annotate).perform()
             if outcome.diff:
                 _execution.say(f"{outcome.diff}\n")
             for problem in outcome.problems:

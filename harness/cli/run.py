@@ -8,7 +8,7 @@ import re
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,14 +17,17 @@ from harness.cli._options import add_selection, add_settings, exit_code, setting
 from harness.engine.settings import Settings
 from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell, NotPassed
-from harness.report.runs import RunFolder
-from harness.suite import interrupts
-from harness.suite.pool import Job, run_jobs
-from harness.suite.running.history import History
-from harness.suite.running.jobs import Performer, shares_servers
-from harness.suite.running.shards import Shard
-from harness.suite.running.tally import Tally
-from harness.suite.suite import Case, Suite
+from harness.gherkin.command_runner import CommandRunner
+from harness.gherkin.scenarios import Scenario
+from harness.report.runs import RunFolder, record_refusal, run_problem
+from harness.report.words import printable
+from harness.running import interrupts
+from harness.running.history import History
+from harness.running.jobs import run_jobs
+from harness.running.results import ALL_SKIPPED, CUT_SHORT, Results
+from harness.running.scenario_run import Job
+from harness.running.shards import Shard
+from harness.running.suite import Suite
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _watch(args: argparse.Namespace) -> NoReturn:
-    from harness.suite.running.watching import places_of, watch
+    from harness.running.watching import places_of, watch
 
     for path in args.watch_also:
         if not path.exists():
@@ -79,59 +82,78 @@ def _run_watched(args: argparse.Namespace) -> None:
 
 def _run_once(args: argparse.Namespace) -> int:
     started = time.monotonic()
-    with Suite(args.paths, tags=args.tags, settings=settings_of(args)) as suite:
-        # A mistake here would otherwise be told once for each scenario.
-        cached_profile(Settings.parse(suite.settings).profile, suite.project)
-        cases, shard = _choose(suite, args)
-        folder = RunFolder.create(suite.project)
-        tally = Tally(folder)
+    with ExitStack() as cleanup:
         try:
-            if shard:
-                shard.save(folder.path)
-            _run_cases(suite, cases, tally, args)
-        finally:
-            with interrupts.held_back():
-                folder.finish()
+            suite = cleanup.enter_context(Suite(args.paths, tags=args.tags, settings=settings_of(args)))
+            # A mistake here would otherwise be told once for each scenario.
+            cached_profile(Settings.parse(suite.settings).profile, suite.project)
+            scenarios, shard = _choose(suite, args)
+        except BaseException as error:
+            record_refusal(_project(args), error)
+            raise
+        results = Results(RunFolder.create(suite.project))
+        cleanup.callback(_conclude, suite, results, is_shard=bool(shard))
+        cleanup.callback(suite.close)
+        if shard:
+            shard.save(results.folder.path)
+        _run_scenarios(suite, scenarios, results, args)
     if shard:
-        shard.skipped, shard.finished = tally.skipped, True
-        shard.save(folder.path)
-    print(tally.summary(f"in {time.monotonic() - started:.1f} s" + (f" (shard {shard})" if shard else "")))
-    if shard and not tally.verdicts:
+        shard.skipped, shard.finished = results.skipped, True
+        shard.save(results.folder.path)
+    print(results.summary(f"in {time.monotonic() - started:.1f} s" + (f" (shard {shard})" if shard else "")))
+    if shard and not results.verdicts:
         return 0  # Whether anything ran is for `merge` to say.
-    return exit_code(tally.verdicts)
+    return exit_code(results.verdicts)
 
 
-def _choose(suite: Suite, args: argparse.Namespace) -> tuple[list[Case], Shard | None]:
-    by_location = {case.location: case for case in suite.require_cases()}  # Paths may overlap.
-    cases = list(by_location.values())
+def _project(args: argparse.Namespace) -> Path:
+    with suppress(CouldNotTell):
+        return CommandRunner(args.paths, (), {}).project
+    return Path.cwd()
+
+
+def _conclude(suite: Suite, results: Results, *, is_shard: bool) -> None:
+    with interrupts.held_back():
+        results.note_faults(faults := suite.take_faults())
+        for message in dict.fromkeys(fault.message for fault in faults):
+            say(printable(f"Could not tell: {message}\n"))
+        if not results.verdicts and not is_shard:
+            results.add(run_problem(ALL_SKIPPED))
+        results.write_reports()
+
+
+def _choose(suite: Suite, args: argparse.Namespace) -> tuple[list[Scenario], Shard | None]:
+    by_location = {
+        scenario.location: scenario for scenario in suite.require_scenarios()
+    }  # Paths may overlap.
+    scenarios = list(by_location.values())
     history = History(suite.project)
     shard = None
     if args.shard:
-        shard = Shard.of(suite, cases, *args.shard)
-        cases = [by_location[location] for location in shard.locations]
-    if args.failed and not (cases := history.not_passed(cases)):
+        shard = Shard.of(suite, scenarios, *args.shard)
+        scenarios = [by_location[location] for location in shard.locations]
+    if args.failed and not (scenarios := history.not_passed(scenarios, suite.all_scenarios())):
         raise CouldNotTell("Nothing ran: all of these scenarios passed last time. Leave out --failed.")
     # Order gains nothing for one job, and on a shared server it must not change from run to run.
-    if (args.jobs > 1 or args.cluster) and not shares_servers(suite):
-        cases = history.longest_first(cases)
-    return cases, shard
+    if (args.jobs > 1 or args.cluster) and not suite.shares_servers():
+        scenarios = history.longest_first(scenarios)
+    return scenarios, shard
 
 
-def _run_cases(suite: Suite, cases: Sequence[Case], tally: Tally, args: argparse.Namespace) -> None:
-    left = {case.location: Job(case.location) for case in cases}
+def _run_scenarios(
+    suite: Suite, scenarios: Sequence[Scenario], results: Results, args: argparse.Namespace
+) -> None:
+    left = {scenario.location: Job(scenario.location) for scenario in scenarios}
     try:
-        with closing(
-            run_jobs(suite, list(left.values()), workers=args.jobs, cluster=args.cluster)
-        ) as results:
-            for job, timeline in progress(results, len(left)):
+        with closing(run_jobs(suite, list(left.values()), workers=args.jobs, cluster=args.cluster)) as ended:
+            for job, timeline in progress(ended, len(left)):
                 with interrupts.held_back():
-                    failure = tally.add(timeline)
+                    failure = results.add(timeline)
                     del left[job.location]
                 if failure:
                     say(failure)
     finally:
         # Without these, the report of a run that was cut short would look like a pass.
-        performer = Performer(suite)
         with interrupts.held_back():
             for job in left.values():
-                tally.add(performer.lost(job, "The run ended before this scenario did."))
+                results.add(suite.lost(job, CUT_SHORT))

@@ -4,15 +4,13 @@ Exits 1 if a run fails, or if two runs with the same seed differ.
 """
 
 import argparse
-from collections.abc import Iterable, Sequence
+from functools import partial
 
 from harness.cli import _options
-from harness.cli._execution import add_execution, progress
+from harness.cli._execution import add_execution, executor
 from harness.engine.settings import Settings
 from harness.errors import CouldNotTell
-from harness.suite.pool import Job, run_jobs
-from harness.suite.suite import Suite
-from harness.timeline import Timeline
+from harness.running.suite import Suite
 from harness.tools.sweep.reproducing import Reproducer
 from harness.tools.sweep.sweeping import parse_seeds, sweep
 from harness.tools.sweep.text import describe
@@ -38,14 +36,8 @@ def run(args: argparse.Namespace) -> int:
         if seeds is None:
             one_seed = args.phases or "seed" in settings
             seeds = [Settings.parse(suite.settings).seed] if one_seed else parse_seeds(_USUAL_SEEDS)
-
-        def execute(jobs: Sequence[Job]) -> Iterable[tuple[Job, Timeline]]:
-            if not jobs:
-                return ()
-            return progress(run_jobs(suite, jobs, workers=args.jobs, cluster=args.cluster), len(jobs))
-
         reproducer = Reproducer(suite, settings, args.tags)
-        results = sweep(suite, seeds, args.phases, execute)
+        results = sweep(suite, seeds, args.phases, partial(executor(args), suite))
     print(*(describe(result, reproducer) for result in results), sep="\n\n")
     verdicts = {run.outcome.verdict for result in results for run in result.runs}
     if "failed" in verdicts or any(result.unrepeatable for result in results):

@@ -1,10 +1,8 @@
 """One scenario's server, clock and clients."""
 
 from harness.engine.check_log import CheckLog
-from harness.engine.head_start import HeadStart
-from harness.engine.server import Server
+from harness.engine.provider import ServerLease
 from harness.engine.setup import Setup
-from harness.engine.sharing import Loan
 from harness.engine.stage import Stage
 from harness.engine.watch import Watch
 from harness.errors import Failed
@@ -12,9 +10,9 @@ from harness.timeline import Timeline
 
 
 class World:
-    def __init__(self, setup: Setup, lease: Loan | HeadStart | None = None) -> None:
+    def __init__(self, setup: Setup, lease: ServerLease | None = None) -> None:
         self.setup = setup
-        self.lease = lease
+        self.lease = lease or ServerLease()
         profile = setup.profile
         self.timeline = Timeline(
             settings=setup.settings.as_text(),
@@ -24,11 +22,6 @@ class World:
         self.checks = CheckLog(self.timeline)
         self.watch = Watch(profile)
         self.stage: Stage | None = None
-
-    def take_server(self) -> Server:
-        if self.lease and not self.lease.fits(self.setup):
-            self.lease = None
-        return self.lease.borrow() if self.lease else Server(self.setup)
 
     def check_excuses(self, failure: Failed) -> None:
         """Raises `CouldNotTell` if the game failed for want of its database."""
@@ -48,7 +41,4 @@ class World:
             stage.hang_up()
             self.hide_secrets()
         finally:
-            if self.lease:
-                self.lease.give_back(self.timeline)
-            else:
-                stage.server.close()
+            self.lease.give_back(self.timeline)

@@ -102,7 +102,7 @@ class Game:
     def start(self) -> None:
         """Start the server, or start it again after `stop` or `kill`."""
         if self._world.stage is None:
-            server = self._world.take_server()
+            server = self._world.lease.take(self._world.setup)
             self._world.setup.secrets = server.setup.secrets
             self._world.stage = Stage(server, self.timeline, self._world.watch)
         elif self._world.stage.server.up:

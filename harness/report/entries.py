@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from harness.report.timeline_json import load_summary
-from harness.timeline import Verdict
+from harness.timeline import Timeline, Verdict
 
 TIMELINE = "timeline.json"
 
@@ -34,6 +34,10 @@ class Entry:
         return f"{self.file}:{self.line}" if self.line else self.file
 
 
+def outcome_of(timeline: Timeline) -> Outcome:
+    return "known bug" if timeline.known_bug and timeline.verdict == "passed" else timeline.verdict
+
+
 def entries_of(run: Path) -> list[Entry]:
     entries = [_entry(run, path) for path in run.glob(f"*/{TIMELINE}")]
     # Reruns of a scenario share a line, and are numbered: "heal-9" is shorter than "heal-10".
@@ -53,7 +57,7 @@ def _entry(run: Path, path: Path) -> Entry:
         feature=summary.feature,
         name=summary.name,
         tags=tuple(summary.tags),
-        outcome="known bug" if summary.known_bug and summary.verdict == "passed" else summary.verdict,
+        outcome=outcome_of(summary),
         headline=summary.message.partition("\n")[0][:300],
         seconds=summary.real_seconds,
     )

@@ -1,6 +1,7 @@
 """Which run folders are ours, which are in use, and the removal of old ones."""
 
-import sys
+import fcntl
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -14,44 +15,18 @@ JUNIT = "junit.xml"
 SHARD = "shard.json"
 TRANSCRIPT = "transcript.txt"
 SERVER_LOG = "server.log"
-UNFINISHED = ".part"
 
 _MARKER = ".mud-harness-run"
+_UNFINISHED = re.compile(r"^\.|\.\d+\.tmp$|\.part$")  # around the name of a file that was being written
 
 # An open marker says that its run is being written. The system closes it however the process ends.
 _claims: dict[Path, BinaryIO] = {}
 
-if sys.platform == "win32":
-
-    def _lock(file: BinaryIO) -> None:
-        """Holding the file open is enough."""
-
-    def _in_use(marker: Path) -> bool:
-        try:
-            marker.rename(marker)
-        except OSError:
-            return True
-        return False
-
-else:
-    import fcntl
-
-    def _lock(file: BinaryIO) -> None:
-        with suppress(OSError):  # on a file system without locks, every run counts as in use
-            fcntl.flock(file, fcntl.LOCK_SH)
-
-    def _in_use(marker: Path) -> bool:
-        try:
-            with marker.open("r+b") as file:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            return True
-        return False
-
 
 def claim(run: Path) -> None:
     _claims[run] = (run / _MARKER).open("w+b")
-    _lock(_claims[run])
+    with suppress(OSError):  # on a file system without locks, every run counts as in use
+        fcntl.flock(_claims[run], fcntl.LOCK_SH)
 
 
 def release(run: Path) -> None:
@@ -68,8 +43,9 @@ def prune(runs: Path) -> None:
     for run in our_runs(runs)[:-RUNS_KEPT]:
         # Another process may be pruning too, and a folder with someone's own files in it stays.
         with suppress(OSError):
-            if not _in_use(run / _MARKER):
-                _remove_run(run)
+            with (run / _MARKER).open("r+b") as marker:
+                fcntl.flock(marker, fcntl.LOCK_EX | fcntl.LOCK_NB)  # It fails if the run is in use.
+            _remove_run(run)
 
 
 def _remove_run(run: Path) -> None:
@@ -77,11 +53,11 @@ def _remove_run(run: Path) -> None:
         if folder.is_dir() and not folder.is_symlink():
             with suppress(OSError):
                 _remove(folder, TIMELINE, TRANSCRIPT, SERVER_LOG)
-    _remove(run, REPORT, JUNIT, SHARD, _MARKER)
+    _remove(run, REPORT, JUNIT, SHARD)
 
 
 def _remove(folder: Path, *our_files: str) -> None:
     for path in list(folder.iterdir()):
-        if path.name.removesuffix(UNFINISHED) in our_files:
+        if _UNFINISHED.sub("", path.name) in our_files or path.name == _MARKER:
             path.unlink()
     folder.rmdir()

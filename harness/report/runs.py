@@ -9,13 +9,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, describe_error
 from harness.report import retention
 from harness.report.entries import TIMELINE, Entry, entries_of
 from harness.report.junit import junit
 from harness.report.page import page
 from harness.report.timeline_json import load, to_json
 from harness.report.transcript import server_log, transcript
+from harness.report.words import printable
+from harness.textfiles import write_atomically
 from harness.timeline import Timeline
 
 _RUNS = Path(".harness", "runs")
@@ -63,10 +65,14 @@ class RunFolder:
     def add(self, timeline: Timeline, folder: Path | None = None) -> Path:
         """Store one scenario, in a reserved folder or a new one, and return that folder."""
         folder = folder or self.reserve(timeline.name)
+        retried = (folder / TIMELINE).exists()
         _write(folder / TIMELINE, [to_json(timeline)])
         if timeline.verdict != "passed" or timeline.known_bug:
             _write(folder / retention.TRANSCRIPT, [transcript(timeline)])
             _write(folder / retention.SERVER_LOG, [server_log(timeline)])
+        elif retried:
+            for name in (retention.TRANSCRIPT, retention.SERVER_LOG):
+                (folder / name).unlink(missing_ok=True)
         return folder
 
     def through_latest(self, path: Path) -> Path:
@@ -75,7 +81,7 @@ class RunFolder:
         return latest / path.relative_to(self.path) if latest.resolve() == self.path.resolve() else path
 
     def entries(self) -> list[Entry]:
-        """Each scenario's name, place, outcome and time, in feature-file order. No turns are read."""
+        """Each scenario's name, place, outcome and time, in feature-file order."""
         return entries_of(self.path)
 
     def timelines(self) -> Iterator[Timeline]:
@@ -86,10 +92,24 @@ class RunFolder:
         """Write junit.xml and report.html."""
         try:
             entries = self.entries()
-            _write(self.path / retention.JUNIT, junit(entries))
+            _write(self.path / retention.JUNIT, [junit(entries)])
             _write(self.path / retention.REPORT, page(self.path.resolve().name, entries))
         finally:
             retention.release(self.path)
+
+
+def run_problem(message: str) -> Timeline:
+    """Stands in the reports for what went wrong with no scenario to blame, so that they are not green."""
+    return Timeline("The run", "The run as a whole", verdict="could not tell", message=printable(message))
+
+
+def record_refusal(project: Path, error: BaseException) -> None:
+    """Otherwise `latest` would show an older run, which may have passed, in place of one that never began."""
+    with suppress(CouldNotTell, OSError):  # The refusal itself matters more.
+        if RunFolder.latest(project):
+            folder = RunFolder.create(project)
+            folder.add(run_problem(describe_error(error)))
+            folder.finish()
 
 
 def _new_run(runs: Path) -> Path:
@@ -105,7 +125,7 @@ def _point_latest_at(run: Path) -> None:
     latest = run.with_name("latest")
     if latest.is_symlink() or not latest.exists():
         link = run.with_name(f".latest-{os.getpid()}")
-        with suppress(OSError):  # Windows and some shared folders allow no links
+        with suppress(OSError):  # Some shared folders allow no links
             link.symlink_to(run.name, target_is_directory=True)
             link.replace(latest)
             return
@@ -114,16 +134,8 @@ def _point_latest_at(run: Path) -> None:
 
 
 def _write(path: Path, pieces: Iterable[str]) -> None:
-    """The file appears whole or not at all. It is not synced, which would cost more than a scenario."""
-    unfinished = path.with_name(path.name + retention.UNFINISHED)
-    with _writing(path):
-        try:
-            with unfinished.open("wb") as file:
-                file.writelines(piece.encode() for piece in pieces)
-            unfinished.replace(path)
-        except BaseException:
-            unfinished.unlink(missing_ok=True)
-            raise
+    # A sync would cost more than a scenario.
+    write_atomically(path, (piece.encode() for piece in pieces), sync=False)
 
 
 @contextmanager

@@ -31,7 +31,6 @@ _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def to_json(timeline: Timeline) -> str:
-    """One object on two lines. The first is the summary, so that a run can be listed without its turns."""
     summary = {"version": VERSION} | {name: getattr(timeline, name) for name in _SUMMARY_FIELDS}
     log = [_line_to_json(line) for line in timeline.log]
     positions = {line: position for position, line in enumerate(log)}
@@ -40,7 +39,7 @@ def to_json(timeline: Timeline) -> str:
         "visits": [_visit_to_json(visit, positions) for visit in timeline.visits],
         "log": log,
     }
-    return f"{_encode(summary)[:-1]},\n{_encode(detail)[1:]}\n"
+    return _encode(summary | detail) + "\n"
 
 
 def from_json(text: str | bytes, source: str = "The JSON") -> Timeline:
@@ -60,13 +59,9 @@ def load(path: Path) -> Timeline:
 
 
 def load_summary(path: Path) -> Timeline:
-    """The timeline, possibly without its steps, visits and log."""
-    with _reading(str(path)), path.open("rb") as file:
-        try:
-            data = json.loads(file.readline().rstrip().removesuffix(b",") + b"}")
-            return _summary_from_json(data, str(path))
-        except (ValueError, KeyError):  # another tool has laid the file out anew
-            return load(path)
+    """The timeline without its steps, visits and log."""
+    with _reading(str(path)):
+        return _summary_from_json(json.loads(path.read_bytes()), str(path))
 
 
 @contextmanager
@@ -95,11 +90,11 @@ def _summary_from_json(data: _Json, source: str) -> Timeline:
     return timeline
 
 
-def _fields(record: Step | Observation | Check) -> _Json:
+def _fields(record: Step | Observation | Check | Turn) -> _Json:
     return {name: getattr(record, name) for name in record.__slots__}
 
 
-def _record(kind: type[Step | Observation | Check], data: _Json) -> Any:
+def _record(kind: type[Step | Observation | Check | Turn], data: _Json) -> Any:
     # Keys may be added within a version, so those that are not known here are passed over.
     return kind(**{name: value for name, value in data.items() if name in kind.__slots__})
 
@@ -132,26 +127,14 @@ def _visit_from_json(data: _Json, log: list[LogLine]) -> Visit:
 
 
 def _turn_to_json(turn: Turn, positions: dict[tuple[int, str, str], int]) -> _Json:
-    return {
-        "number": turn.number,
-        "ended_at": turn.ended_at,
-        "vitals": turn.vitals,
-        "text": turn.text,
-        "raw": turn.raw,
-        "commands": turn.commands,
+    return _fields(turn) | {
         "log": [positions.get(line, line) for line in map(_line_to_json, turn.log)],
         "changes": [(change.vital, change.cause, change.amount) for change in turn.changes],
     }
 
 
 def _turn_from_json(data: _Json, log: list[LogLine]) -> Turn:
-    return Turn(
-        number=data["number"],
-        ended_at=data["ended_at"],
-        vitals=data["vitals"],
-        text=data["text"],
-        raw=data["raw"],
-        commands=data["commands"],
-        log=[log[line] if isinstance(line, int) else LogLine(*line) for line in data["log"]],
-        changes=[Change(*change) for change in data["changes"]],
-    )
+    turn: Turn = _record(Turn, data)
+    turn.log = [log[line] if isinstance(line, int) else LogLine(*line) for line in data["log"]]
+    turn.changes = [Change(*change) for change in data["changes"]]
+    return turn

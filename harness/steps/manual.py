@@ -11,8 +11,9 @@ from importlib import resources
 from textwrap import dedent, fill, indent
 
 from harness.errors import CouldNotTell, did_you_mean
-from harness.steps import grammar
-from harness.steps.phrases import Entry, catalogue
+from harness.gherkin import grammar
+from harness.gherkin.matching import LibraryPhrase
+from harness.steps.phrases import catalogue
 
 # In the order in which a scenario needs them. Any other topic follows these.
 _TOPICS = ("seeding", "server", "playing", "menus", "vitals", "text", "creatures", "log", "database")
@@ -20,7 +21,7 @@ _PLAYER = "Ann"
 _WIDTH = 100
 
 
-def search(word: str) -> list[Entry]:
+def search(word: str) -> list[LibraryPhrase]:
     """The entries that have it in their topic, phrase, example or note."""
     found = [entry for entry in catalogue if word.casefold() in _words_of(entry)]
     if not found:
@@ -29,12 +30,12 @@ def search(word: str) -> list[Entry]:
     return found
 
 
-def example(entry: Entry) -> str:
+def example(entry: LibraryPhrase) -> str:
     step, _, table = entry.example.partition("\n")
     return f"{step}\n{indent(dedent(table), '  ')}".rstrip()
 
 
-def for_player(entry: Entry, step: str) -> str:
+def for_player(entry: LibraryPhrase, step: str) -> str:
     """A step of the entry's phrase, said of a named player."""
     line, newline, table = step.partition("\n")
     match = re.fullmatch(grammar.parse(entry.phrase)[0], line)
@@ -43,7 +44,7 @@ def for_player(entry: Entry, step: str) -> str:
     return re.sub(r"\{(\w+):\w+\}", lambda field: values[field[1]], entry.named) + newline + table
 
 
-def listing(entries: Sequence[Entry]) -> str:
+def listing(entries: Sequence[LibraryPhrase]) -> str:
     blocks = []
     for title, members in _by_topic(entries):
         blocks.append(f"{title}\n{'-' * len(title)}")
@@ -67,8 +68,8 @@ def page() -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _by_topic(entries: Sequence[Entry]) -> list[tuple[str, list[Entry]]]:
-    topics: dict[str, list[Entry]] = {topic: [] for topic in _TOPICS}
+def _by_topic(entries: Sequence[LibraryPhrase]) -> list[tuple[str, list[LibraryPhrase]]]:
+    topics: dict[str, list[LibraryPhrase]] = {topic: [] for topic in _TOPICS}
     for entry in entries:
         topics.setdefault(entry.topic, []).append(entry)
     return [(_title(topic), members) for topic, members in topics.items() if members]
@@ -78,12 +79,12 @@ def _title(topic: str) -> str:
     return sys.modules[f"{__package__}.{topic}"].__doc__ or topic
 
 
-def _note(entry: Entry) -> str:
+def _note(entry: LibraryPhrase) -> str:
     alone = " Its scenario gets a server of its own." if entry.own_server else ""
     return " ".join((inspect.cleandoc(entry.note) + alone).split())
 
 
-def _words_of(entry: Entry) -> str:
+def _words_of(entry: LibraryPhrase) -> str:
     phrases = [grammar.readable(phrase) for phrase in (entry.phrase, entry.named) if phrase]
     return "\n".join([entry.topic, _title(entry.topic), *phrases, entry.example, entry.note]).casefold()
 

@@ -1,19 +1,13 @@
-"""Registers phrases with behave, under every keyword, and keeps the library's own in a catalogue."""
+"""Defines phrases, and keeps the library's own in a catalogue."""
 
 import functools
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
-from behave.matchers import Matcher
-from behave.model_type import Argument
-
-# Not step_registry.registry: behave replaces that at start-up, and goes on reading this one.
-from behave.runner import the_step_registry
-
 from harness.game import Game, Player
-from harness.steps import grammar
+from harness.gherkin import matching
+from harness.gherkin.matching import LibraryPhrase
 
 Body = TypeVar("Body", bound=Callable[..., None])
 
@@ -29,58 +23,14 @@ class Context(Protocol):
     table: Any
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One of the library's phrases, as the manual lists it."""
-
-    topic: str
-    phrase: str
-    example: str
-    note: str
-    named: str | None  # the same phrase about another player
-    seeds: bool
-    own_server: bool  # it affects the whole server, so its scenario cannot share one
-    announce: Callable[..., None] | None = field(repr=False)
-
-
-catalogue: list[Entry] = []
-
-
-class Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
-    def __init__(self, body: Callable[..., None], phrase: str, entry: Entry | None = None) -> None:
-        super().__init__(body, phrase, "step")
-        self.entry = entry
-        self._source, self._converters = grammar.parse(phrase)
-        # Compiling every phrase would cost more than a scenario, so a plain word rules most out first.
-        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|rows|greyed", "", phrase.lower()))
-        self._word = max(words, key=len, default="")
-
-    @functools.cached_property
-    def _regex(self) -> re.Pattern[str]:
-        return re.compile(self._source, re.IGNORECASE)
-
-    def compile(self) -> "Phrase":
-        return self
-
-    def check_match(self, step_text: str) -> list[Argument] | None:
-        found = self._word in step_text.lower() and self._regex.fullmatch(step_text)
-        if not found:
-            return None
-        return [
-            Argument(found.start(name), found.end(name), found[name], convert(found[name]), name)
-            for name, convert in self._converters.items()
-        ]
-
-    def matches(self, step_text: str) -> bool:
-        """behave asks this to refuse ambiguous steps. A project's step is never refused: it wins."""
-        return False
+catalogue: list[LibraryPhrase] = []
 
 
 def step(phrase: str) -> Callable[[Body], Body]:
     """Like behave's `@step`, with the typed fields and the forgiving match of the library's phrases."""
 
     def register(body: Body) -> Body:
-        the_step_registry.steps["step"].append(Phrase(body, phrase))
+        matching.register(body, phrase)
         return body
 
     return register
@@ -100,11 +50,13 @@ def library_step(
     def register(body: Body) -> Body:
         topic = body.__module__.rpartition(".")[2]
         about_another = _in_third_person(phrase) if named else None
-        entry = Entry(topic, phrase, example, body.__doc__ or "", about_another, seeds, own_server, announce)
+        entry = LibraryPhrase(
+            topic, phrase, example, body.__doc__ or "", about_another, seeds, own_server, announce
+        )
         catalogue.append(entry)
-        the_step_registry.steps["step"].append(Phrase(body, phrase, entry))
+        matching.register(body, phrase, entry)
         if about_another:
-            the_step_registry.steps["step"].append(Phrase(_for_another(body), about_another, entry))
+            matching.register(_for_another(body), about_another, entry)
         return body
 
     return register

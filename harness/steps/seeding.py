@@ -1,8 +1,8 @@
 """Seeding, before the server is started"""
 
 from harness.engine.wanted import as_value
+from harness.gherkin.grammar import count, whole_number
 from harness.steps import tables
-from harness.steps.grammar import count, whole_number
 from harness.steps.phrases import Context, library_step
 
 

@@ -8,8 +8,8 @@ from harness.engine.vital_checks import find_vital
 from harness.errors import CouldNotTell
 from harness.game import Wanted
 from harness.game.game import world_of
+from harness.gherkin.grammar import count, wanted_in_cell
 from harness.seeding.plan import find_field
-from harness.steps.grammar import count, wanted_in_cell
 from harness.steps.phrases import Context
 
 

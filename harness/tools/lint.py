@@ -4,9 +4,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from harness.errors import NotPassed
-from harness.suite.attempt import new_game
-from harness.suite.reading.problems import Problem
-from harness.suite.suite import Case, Suite
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.problems import Problem
+from harness.gherkin.scenarios import Scenario
+from harness.running.rehearsal import new_game
+from harness.running.suite import Suite
 from harness.tools.stand_ins import RehearsedGame
 
 # These can reach the scenario's game.
@@ -25,20 +27,20 @@ class _Me:
 
 def lint(suite: Suite) -> list[Problem]:
     problems = suite.file_problems()
-    for case in suite.cases:
-        problems += _rehearse(suite, case)
+    for scenario in suite.scenarios:
+        problems += _rehearse(suite, scenario)
     return problems
 
 
-def _rehearse(suite: Suite, case: Case) -> list[Problem]:
+def _rehearse(suite: Suite, scenario: Scenario) -> list[Problem]:
     problems: list[Problem] = []
     notes: list[str] = []
     # The real clock, so that lint also works where the stepped one cannot.
     game = RehearsedGame(new_game({**suite.settings, "clock": "real"}, suite.project), notes.append)
-    game.followed = not any(map(suite.has_own_hook, _HOOKS_THAT_MAY_PLAY))
+    game.followed = not suite.own_hooks.intersection(_HOOKS_THAT_MAY_PLAY)
     context: Any = SimpleNamespace(game=game, player=_Me(game))
-    for step in case.steps:
-        meaning = suite.meaning(step)
+    for step in scenario.steps:
+        meaning = meaning_of(step)
         if meaning.problem:
             notes.append(meaning.problem)
         if meaning.entry is None:
@@ -46,9 +48,9 @@ def _rehearse(suite: Suite, case: Case) -> list[Problem]:
         elif not meaning.problem:
             context.table = step.table
             try:
-                meaning.match.func(context, **meaning.values)
+                meaning.call(context)
             except NotPassed as error:
                 notes.append(str(error))
-        problems += [Problem.at(step, note) for note in notes]
+        problems += [Problem(scenario.file, step.line, note) for note in notes]
         notes.clear()
     return problems

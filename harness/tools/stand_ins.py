@@ -22,6 +22,7 @@ class RehearsedGame:
     """Stands in for `Game`. Seeding goes to a real one, where it checks names and starts nothing."""
 
     def __init__(self, game: Game, note: Callable[[str], None]) -> None:
+        self._world = world_of(game)
         self._setup = world_of(game).setup
         self.profile = world_of(game).setup.profile
         self.characters = world_of(game).setup.plan.characters

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from harness.engine.sharing import SharedServer
+from harness.engine.provider import ServerProvider
 from harness.errors import Failed
 from harness.game import Game
 from harness.game.game import world_of
@@ -19,11 +19,9 @@ def test_a_shared_server_that_hung_is_not_lent_again(toy, tmp_path):
         player.wait(1)
         return player
 
-    with closing(SharedServer(world_of(first).setup)) as shared:
-        world_of(first).lease, world_of(second).lease = (
-            shared.join(world_of(first).setup),
-            shared.join(world_of(second).setup),
-        )
+    with closing(ServerProvider()) as provider:
+        provider.share([("first", world_of(first).setup), ("second", world_of(second).setup)])
+        world_of(first).lease, world_of(second).lease = provider.lease("first"), provider.lease("second")
         with pytest.raises(Failed, match="stopped playing rounds"), first:
             player = enter(first)
             player.type("hang")

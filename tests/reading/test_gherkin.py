@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from behave.model import Step
 
-from harness.suite.reading.lean_steps import LeanStep
+from harness.gherkin.lean_steps import LeanStep
 from tests.projects import BALM_START
 from tests.reading.support import BALM, SEED, feature, own_hooks, own_steps
 
@@ -121,7 +121,7 @@ def test_own_after_hooks_that_displace_the_harness_ones_lose_no_verdict(project)
     [
         ("def before_feature(*_): 1 / 0", "hook in environment.py failed"),
         ("def after_all(*_): 1 / 0", "hook in environment.py failed"),
-        ("def before_feature(context, _): context.add_cleanup(lambda: 1 / 0)", "environment.py failed"),
+        ("def before_feature(context, _): context.add_cleanup(lambda: 1 / 0)", "add_cleanup failed"),
         ("def before_step(context, _): context.add_cleanup(lambda: 1 / 0)", "add_cleanup failed"),
     ],
 )

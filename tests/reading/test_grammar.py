@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from harness.steps import grammar
+from harness.gherkin import grammar
 from harness.steps.phrases import catalogue
 
 

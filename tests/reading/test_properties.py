@@ -5,8 +5,8 @@ from pathlib import Path
 
 from behave.configuration import Configuration
 
-from harness.suite.reading.parsing import notes_on, parse_feature
-from harness.suite.reading.structure import hollow_parts
+from harness.gherkin.parsing import notes_on, parse_feature
+from harness.gherkin.structure import hollow_parts
 
 EVERYTHING = Configuration([], load_config=False)
 LINES = """\

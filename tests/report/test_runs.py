@@ -1,4 +1,5 @@
 import errno
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -151,7 +152,7 @@ def test_a_file_called_latest_is_left_alone(tmp_path):
 def test_a_full_disk_is_reported_and_leaves_no_half_file(tmp_path):
     run = RunFolder.create(tmp_path)
     folder = run.reserve("Balm")
-    (folder / "timeline.json.part").symlink_to("/dev/full")
+    (folder / f".timeline.json.{os.getpid()}.tmp").symlink_to("/dev/full")
     with pytest.raises(CouldNotTell, match=r"timeline\.json: No space left on device\.$"):
         run.add(balm(), folder)
     assert names_in(folder) == []

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.suite.running.recipe import Recipe
-from harness.suite.running.shipping import MOST_MEGABYTES, pack
+from harness.running.archive import MOST_MEGABYTES, pack
+from harness.running.suite import SuiteSpec
 from tests.running.cluster import Cluster
 from tests.running.support import (
     FAILS,
@@ -112,7 +112,7 @@ def test_without_dask_the_extra_is_named(project):
 
 
 def packed(project, **settings):
-    return pack(Recipe(project.path, (), (), settings), project.path)
+    return pack(SuiteSpec(project.path, (), (), settings), project.path)
 
 
 def test_hidden_files_and_environments_stay_at_home(project):
@@ -163,6 +163,6 @@ def test_a_sweep_gives_the_same_groups_on_a_cluster_though_a_worker_is_killed(pr
 
 def test_a_chosen_feature_is_sent_even_from_a_hidden_folder_as_the_censuss_is(project):
     project.write(".harness/census/probes.feature", "")
-    parcel = pack(Recipe(project.path, (".harness/census/probes.feature",), (), {}), project.path)
-    with tarfile.open(fileobj=BytesIO(parcel.archive)) as archive:
+    parcel = pack(SuiteSpec(project.path, (".harness/census/probes.feature",), (), {}), project.path)
+    with tarfile.open(fileobj=BytesIO(parcel.data)) as archive:
         assert ".harness/census/probes.feature" in archive.getnames()

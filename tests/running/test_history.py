@@ -1,6 +1,6 @@
+from harness.gherkin.scenarios import Scenario
 from harness.report.runs import RunFolder
-from harness.suite.running.history import History
-from harness.suite.suite import Case
+from harness.running.history import History
 from harness.timeline import Timeline
 
 
@@ -12,7 +12,7 @@ def record(project, *results):
 
 
 def cases(*names):
-    return [Case("a.feature:1", name, None) for name in names]
+    return [Scenario("a.feature", 1, "a.feature:1", name) for name in names]
 
 
 def test_the_longest_come_first_and_the_unknown_before_them(tmp_path):

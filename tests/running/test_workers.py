@@ -95,14 +95,16 @@ def test_a_job_can_change_settings_and_steps_and_record(project):
     project.scenarios({"Good": PASSES})
     script = """
         from dataclasses import replace
-        from harness.suite.pool import Job, StepText, run_jobs
-        from harness.suite.suite import Suite
+        from harness.gherkin.scenarios import StepText, Table
+        from harness.running.jobs import run_jobs
+        from harness.running.scenario_run import Job
+        from harness.running.suite import Suite
 
         with Suite() as suite:
-            [case] = suite.cases
-            *start, last = map(StepText.of, case.steps)
+            [case] = suite.scenarios
+            *start, last = case.steps
             effects = (("effect", "amount", "turns"), ("balm", "8", "3"))
-            start[3] = StepText("And", "I give the character these effects:", 7, effects)
+            start[3] = StepText("And", "I give the character these effects:", 7, Table.of(effects))
             jobs = [
                 Job(case.location, {"seed": "5"}),
                 Job(case.location, steps=(*start, last)),

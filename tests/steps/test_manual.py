@@ -1,4 +1,4 @@
-from harness.steps import grammar, manual
+from harness.gherkin import grammar, manual
 from harness.steps.phrases import catalogue
 from tests.projects import ROOT
 

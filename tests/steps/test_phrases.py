@@ -1,10 +1,10 @@
 import pytest
 from behave.parser import parse_steps
-from behave.runner import the_step_registry
 
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.scenarios import step_from
 from harness.steps import manual
 from harness.steps.phrases import catalogue
-from harness.suite.matching import Steps
 from tests.steps import actions, assertions
 from tests.steps.pair import ADD_ANN
 from tests.steps.running import run
@@ -61,9 +61,8 @@ def test_each_example_passes_when_true_and_is_red_when_false(project, topic):
 
 @pytest.mark.parametrize("keyword", ["Given", "When", "Then"])
 def test_each_example_means_its_own_phrase_under_any_keyword(keyword):
-    steps = Steps(the_step_registry, perform=None)
     for entry in catalogue:
         example = manual.example(entry)
         for text in [example, *([manual.for_player(entry, example)] if entry.named else [])]:
-            meaning = steps.meaning(*parse_steps(f"{keyword} {text}"))
+            meaning = meaning_of(step_from(*parse_steps(f"{keyword} {text}")))
             assert (meaning.entry, meaning.problem) == (entry, None), text

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from harness.gherkin.grammar import QUOTES
+from harness.gherkin.scenarios import StepText, Table, scenario_text
 from harness.report.words import label
-from harness.steps.grammar import QUOTES
-from harness.suite.pool import StepText
-from harness.suite.suite import Suite
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import Observation, Timeline
 from harness.tools.census.observations import Contrast, Control
-from harness.tools.census.probe import Probe, scenario_text
+from harness.tools.census.probe import Probe
 
 _MOST_LINES = 4
 _LAST_VALUE = re.compile(f"[{QUOTES}][^{QUOTES}]*[{QUOTES}](?=[^{QUOTES}]*$)")
@@ -30,12 +31,11 @@ def draft(effect: str, timeline: Timeline, control: Control, probe: Probe) -> li
 
 def is_sound(suite: Suite, steps: Sequence[StepText], probe: Probe) -> bool:
     """Whether a draft passes, and would fail without its effect."""
-    case = suite.cases[0]
-    with_effect = [step.for_behave(case.scenario.filename) for step in steps]
-    without = [step for index, step in enumerate(with_effect) if index != probe.effect_step]
+    location = suite.scenarios[0].location
+    without = tuple(step for index, step in enumerate(steps) if index != probe.effect_step)
     return (
-        suite.run(case, steps=with_effect).verdict == "passed"
-        and suite.run(case, steps=without).verdict == "failed"
+        suite.run(Job(location, steps=tuple(steps))).verdict == "passed"
+        and suite.run(Job(location, steps=without)).verdict == "failed"
     )
 
 
@@ -45,14 +45,14 @@ def feature_text(drafts: dict[str, list[StepText]], probe: Probe) -> str:
 
 def _recorded(step: StepText, observations: Sequence[Observation]) -> StepText:
     """One of the probe's own steps, with the values that it found."""
-    text, table = step.text, [list(row) for row in step.table or ()]
+    text, table = step.text, step.table.grid() if step.table else []
     for seen in observations:
         if seen.row is None:
             if last := _LAST_VALUE.search(text):
                 text = f'{text[: last.start()]}"{seen.actual}"{text[last.end() :]}'
         elif table and seen.column in table[0]:
             table[seen.row + 1][table[0].index(seen.column)] = seen.actual
-    return replace(step, text=text, table=tuple(map(tuple, table)) or None)
+    return replace(step, text=text, table=Table.of(table) if table else None)
 
 
 def _assertions(timeline: Timeline, contrast: Contrast) -> Iterator[StepText]:
@@ -65,11 +65,9 @@ def _assertions(timeline: Timeline, contrast: Contrast) -> Iterator[StepText]:
             rows = [
                 (str(turn.number), *(str(turn.vitals.get(vital, "")) for vital in vitals)) for turn in turns
             ]
-            yield _then(f"{have} this timeline:", (("turn", *map(label, vitals)), *rows))
+            yield StepText.under(
+                "Then", f"{have} this timeline:", Table.of([("turn", *map(label, vitals)), *rows])
+            )
         lines = [shown for shown in contrast.extra if shown.visit == index and shown.readable]
         for shown in [shown for shown in lines if shown.line.isprintable()][:_MOST_LINES]:
-            yield _then(f'{see} "{shown.line}" on turn "{shown.turn}"')
-
-
-def _then(text: str, table: tuple[tuple[str, ...], ...] | None = None) -> StepText:
-    return StepText("Then", text, 0, table, kind="then")
+            yield StepText.under("Then", f'{see} "{shown.line}" on turn "{shown.turn}"')

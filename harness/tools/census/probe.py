@@ -1,20 +1,18 @@
 """The scenario that a census runs with each effect."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.parsing import read_scenarios
+from harness.gherkin.scenarios import KNOWN_BUG, StepText, step_lines
 from harness.report.words import label
+from harness.running.suite import Suite
 from harness.seeding.fixtures import find_fixture
 from harness.seeding.plan import find_field
-from harness.suite.attempt import KNOWN_BUG
-from harness.suite.pool import StepText
-from harness.suite.reading.parsing import notes_on, read_feature
-from harness.suite.suite import Suite
-from harness.tools.seeded import setup_of
 
 _NAME = "Probe"
 _USUAL_FIXTURE = "minimal"
@@ -40,11 +38,11 @@ class Probe:
         return steps
 
     def outline(self) -> list[str]:
-        return list(gherkin(self.steps_with(_PLACE_OF_EFFECT)))
+        return list(step_lines(self.steps_with(_PLACE_OF_EFFECT)))
 
 
 def default_probe(suite: Suite) -> Probe:
-    setup = setup_of(suite)
+    setup = suite.setup_of()
     census, effect = setup.profile.census, next(iter(setup.profile.effects))
     fields = census.fields or {name: value for name, value in _WOUNDED.items() if _can_set(name, setup)}
     given = [
@@ -55,29 +53,26 @@ def default_probe(suite: Suite) -> Probe:
         "the server is started",
     ]
     when = [f'I log on as "{_NAME}"', "I enter the game", f'I wait "{census.turns}" turns']
-    steps = [StepText("Given", text, 0, kind="given") for text in given]
-    steps += [StepText("When", text, 0, kind="when") for text in when]
-    return _probe(suite, [step.for_behave("") for step in steps], (), "The default probe")
+    steps = [StepText.under("Given", text) for text in given] + [
+        StepText.under("When", text) for text in when
+    ]
+    return _probe(steps, (), "The default probe")
 
 
-def probe_in(suite: Suite, file: Path) -> Probe:
-    feature = read_feature(file)
-    if problems := notes_on(feature).problems:
+def probe_in(file: Path, project: Path) -> Probe:
+    scenarios, problems = read_scenarios(file, project)
+    if problems:
         raise CouldNotTell("\n".join(["Cannot load the probe.", *map(str, problems)]))
-    scenarios = list(feature.walk_scenarios())
     if len(scenarios) != 1:
         raise CouldNotTell(f"A probe is a file with one scenario, and {file} has {len(scenarios)}.")
-    tags = sorted(scenarios[0].effective_tags - {KNOWN_BUG})
-    return _probe(suite, list(scenarios[0].all_steps), tags, str(file))
+    return _probe(scenarios[0].steps, [tag for tag in scenarios[0].tags if tag != KNOWN_BUG], str(file))
 
 
-def _probe(suite: Suite, steps: Sequence[Any], tags: Sequence[str], source: str) -> Probe:
+def _probe(steps: Sequence[StepText], tags: Sequence[str], source: str) -> Probe:
     for index, step in reversed(list(enumerate(steps))):
-        meaning = suite.meaning(step)
-        for argument in meaning.match.arguments if meaning.match else ():
-            if argument.name == "effect":
-                around = step.name[: argument.start], step.name[argument.end :]
-                return Probe(tuple(map(StepText.of, steps)), tuple(tags), index, around)
+        for name, start, end in meaning_of(step).spans:
+            if name == "effect":
+                return Probe(tuple(steps), tuple(tags), index, (step.text[:start], step.text[end:]))
     raise CouldNotTell(
         f"{source} has no step that gives an effect, for the census to vary. Add one with any effect: "
         'I give the character a NAME effect of "4" for "4" turns'
@@ -98,20 +93,3 @@ def _wants_usual_fixture(setup: Setup) -> bool:
     except CouldNotTell:
         return False
     return not setup.plan.fixtures
-
-
-def scenario_text(name: str, tags: Sequence[str], steps: Sequence[StepText]) -> str:
-    tag_line = ["  " + " ".join(f"@{tag}" for tag in tags)] if tags else []
-    return "\n".join([*tag_line, f"  Scenario: {name}", *(f"    {line}" for line in gherkin(steps))]) + "\n"
-
-
-def gherkin(steps: Sequence[StepText]) -> Iterator[str]:
-    previous = None
-    for step in steps:
-        yield f"{'And' if step.kind == previous else step.kind.capitalize()} {step.text}"
-        previous = step.kind
-        if step.doc_string is not None:
-            yield from (f"  {line}" for line in ['"""', *step.doc_string.split("\n"), '"""'])
-        rows = [[cell.replace("|", r"\|") for cell in row] for row in step.table or ()]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        yield from ("  | " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)

@@ -1,22 +1,22 @@
 """Runs the probe: twice as the control, and once with each effect."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from harness.errors import CouldNotTell
+from harness.gherkin.scenarios import scenario_text
 from harness.profile import Profile
-from harness.suite.pool import Job
-from harness.suite.suite import Suite
+from harness.running.jobs import Execute
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import Timeline
 from harness.tools.census.observations import Control
-from harness.tools.census.probe import Probe, scenario_text
+from harness.tools.census.probe import Probe
 
 _TAG = "census"
 _CONTROLS = 2
-
-Execute = Callable[[Suite, Sequence[Job]], Iterable[tuple[Job, Timeline]]]
 
 
 @contextmanager
@@ -42,15 +42,20 @@ def run_probes(
     suite: Suite, profile: Profile, effects: Sequence[str], execute: Execute
 ) -> Iterator[tuple[str, Timeline, Control]]:
     """Each effect with its run, as the runs end."""
-    if len(suite.cases) != _CONTROLS + len(effects):
+    if len(suite.scenarios) != _CONTROLS + len(effects):
         raise CouldNotTell(
             "behave.ini selects scenarios by name or file, and so leaves out the census's own."
         )
-    effect_at = {case.location: effect for case, effect in zip(suite.cases[_CONTROLS:], effects, strict=True)}
+    effect_at = {
+        scenario.location: effect
+        for scenario, effect in zip(suite.scenarios[_CONTROLS:], effects, strict=True)
+    }
     controls: dict[str, Timeline] = {}
     control: Control | None = None
     waiting: list[tuple[str, Timeline]] = []  # Workers may end these before the controls.
-    for job, timeline in execute(suite, [Job(case.location, recording=True) for case in suite.cases]):
+    for job, timeline in execute(
+        suite, [Job(scenario.location, recording=True) for scenario in suite.scenarios]
+    ):
         if job.location in effect_at:
             waiting.append((effect_at[job.location], timeline))
         elif timeline.verdict != "passed":
@@ -59,7 +64,7 @@ def run_probes(
             controls[job.location] = timeline
             if len(controls) == _CONTROLS:
                 control = _steady_control(
-                    profile, *(controls[case.location] for case in suite.cases[:_CONTROLS])
+                    profile, *(controls[scenario.location] for scenario in suite.scenarios[:_CONTROLS])
                 )
         while control and waiting:
             yield *waiting.pop(), control

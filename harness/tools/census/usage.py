@@ -9,10 +9,9 @@ from harness.engine.server import Server
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell
 from harness.profile import Profile
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.tools.census.probe import Probe
 from harness.tools.outcomes import headline
-from harness.tools.seeded import setup_of
 
 Stack = tuple[str, ...]  # fixtures, in the order in which they are loaded
 
@@ -25,13 +24,13 @@ class Usage:
 
 
 def count_usage(suite: Suite, probe: Probe) -> Usage:
-    setup = setup_of(suite, [step.for_behave("") for step in probe.steps])
+    setup = suite.setup_of(probe.steps)
     profile = setup.profile
     table = _EffectTable.of(profile)
     scenarios: Counter[str] = Counter()
     stacks = {_stack(setup): None}
-    for case in suite.cases:
-        seeded = setup_of(suite, case.steps)
+    for scenario in suite.scenarios:
+        seeded = suite.setup_of(scenario.steps)
         used = {effect.name for character in seeded.plan.characters.values() for effect in character.effects}
         for batch in seeded.plan.rows:
             if table and batch.table.casefold() == table.name.casefold():

@@ -9,7 +9,9 @@ from typing import Self
 
 from harness.engine.settings import Settings
 from harness.errors import CouldNotTell, did_you_mean, nearest
-from harness.suite.suite import Case, Suite
+from harness.gherkin.scenarios import Scenario
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import Timeline
 
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
@@ -42,22 +44,21 @@ class Side:
     def is_like(self, other: "Side") -> bool:
         return (self.settings, self.environment) == (other.settings, other.environment)
 
-    def run(self, suite: Suite, cases: Sequence[Case]) -> Iterator[Timeline]:
+    def run(self, suite: Suite, scenarios: Sequence[Scenario]) -> Iterator[Timeline]:
         """Each scenario to its end, whatever its steps expect."""
-        with self._in_force(suite):
-            suite.share_servers(cases)
-            for case in cases:
-                yield suite.run(case, recording=True, past_failures=True)
+        with self._in_force():
+            suite.share_servers(scenarios, self.settings)
+            for scenario in scenarios:
+                yield suite.run(Job(scenario.location, self.settings, recording=True, past_failures=True))
+            suite.leave_feature()
 
     @contextmanager
-    def _in_force(self, suite: Suite) -> Iterator[None]:
-        settings, environment = suite.settings, dict(os.environ)
-        suite.settings = self.settings
+    def _in_force(self) -> Iterator[None]:
+        environment = dict(os.environ)
         os.environ.update(self.environment)
         try:
             yield
         finally:
-            suite.settings = settings
             os.environ.clear()
             os.environ.update(environment)
 

@@ -8,7 +8,7 @@ from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
 from harness.report.text import first_difference, label
-from harness.suite.attempt import new_game
+from harness.running.rehearsal import new_game
 from harness.timeline import Timeline
 from harness.tools.doctor.rounds import check_turn_length
 

@@ -1,10 +1,10 @@
 """Small changes to a seeding step, each of which a good scenario would notice."""
 
-import copy
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+
+from harness.gherkin.scenarios import StepText, Table
 
 _NUMBER = re.compile(r"""(?<![^\s"'\u201c\u201e\u00ab])-?[0-9]{1,18}(?![^\s"'\u201d\u00bb])""")
 
@@ -12,34 +12,35 @@ _NUMBER = re.compile(r"""(?<![^\s"'\u201c\u201e\u00ab])-?[0-9]{1,18}(?![^\s"'\u2
 @dataclass(frozen=True)
 class Mutant:
     change: str  # for people
-    step: Any  # behave's; None if it is dropped
+    steps: tuple[StepText, ...] = ()  # what stands in its place
 
 
-def mutants_of(step: Any) -> Iterator[Mutant]:
-    yield Mutant("dropped", None)
-    numbers = list(_NUMBER.finditer(step.name))
+def mutants_of(step: StepText) -> Iterator[Mutant]:
+    yield Mutant("dropped")
+    numbers = list(_NUMBER.finditer(step.text))
     for position, number in enumerate(numbers, 1):
         repeated = sum(other[0] == number[0] for other in numbers) > 1
         for value in _alterations(number[0]):
-            altered = copy.deepcopy(step)
-            altered.name = step.name[: number.start()] + value + step.name[number.end() :]
-            yield Mutant(f"{number[0]} -> {value}" + (f" (number {position})" if repeated else ""), altered)
+            altered = replace(step, text=step.text[: number.start()] + value + step.text[number.end() :])
+            yield Mutant(
+                f"{number[0]} -> {value}" + (f" (number {position})" if repeated else ""), (altered,)
+            )
     if step.table:
-        yield from _table_mutants(step)
+        for change, grid in _table_changes(step.table):
+            yield Mutant(change, (replace(step, table=Table.of(grid)),))
 
 
-def _table_mutants(step: Any) -> Iterator[Mutant]:
-    rows = step.table.rows
-    for index, row in enumerate(rows):
-        if len(rows) > 1:
-            altered = copy.deepcopy(step)
-            del altered.table.rows[index]
-            yield Mutant(f"row {index + 1} dropped", altered)
+def _table_changes(table: Table) -> Iterator[tuple[str, list[list[str]]]]:
+    for number, row in enumerate(table.rows, 1):
+        if len(table.rows) > 1:
+            grid = table.grid()
+            del grid[number]
+            yield f"row {number} dropped", grid
         for column, cell in enumerate(row.cells):
             for value in _alterations(cell) if _NUMBER.fullmatch(cell) else ():
-                altered = copy.deepcopy(step)
-                altered.table.rows[index].cells[column] = value
-                yield Mutant(f"row {index + 1} {step.table.headings[column]} {cell} -> {value}", altered)
+                grid = table.grid()
+                grid[number][column] = value
+                yield f"row {number} {table.headings[column]} {cell} -> {value}", grid
 
 
 def _alterations(text: str) -> list[str]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.scenarios import Scenario
 from harness.report.words import counted, one_line
-from harness.suite.suite import Case, Suite
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import Timeline
 from harness.tools.mutate.mutants import mutants_of
 from harness.tools.outcomes import breaks_invariant, failed_step, headline, is_server_trouble
@@ -26,28 +28,29 @@ class MutatedStep:
 
 @dataclass
 class Mutated:
-    case: Case
+    scenario: Scenario
     obstacle: str = ""  # why it was left out
     asserts_nothing: bool = False
     steps: list[MutatedStep] = field(default_factory=list)
 
 
-def mutate(suite: Suite, case: Case) -> Mutated:
-    steps, original = case.steps, suite.run(case)
+def mutate(suite: Suite, scenario: Scenario) -> Mutated:
+    steps, original = scenario.steps, suite.run(Job(scenario.location))
     if original.verdict != "passed" or original.known_bug:
-        return Mutated(case, obstacle=headline(original.message))
+        return Mutated(scenario, obstacle=headline(original.message))
     # A project's own step may assert by itself, which the harness cannot count.
-    own_lines = {step.line for step in steps if suite.meaning(step).entry is None}
+    own_lines = {step.line for step in steps if meaning_of(step).entry is None}
     if not own_lines and not any(record.assertions for record in original.steps):
-        return Mutated(case, asserts_nothing=True)
-    result = Mutated(case)
+        return Mutated(scenario, asserts_nothing=True)
+    result = Mutated(scenario)
     for index, record in enumerate(original.steps):
         if not record.seeds:
             continue
         tried = MutatedStep(record.line, record.text)
         for mutant in mutants_of(steps[index]):
-            changed: list[Any] = [] if mutant.step is None else [mutant.step]
-            timeline = suite.run(case, steps=[*steps[:index], *changed, *steps[index + 1 :]])
+            timeline = suite.run(
+                Job(scenario.location, steps=(*steps[:index], *mutant.steps, *steps[index + 1 :]))
+            )
             if timeline.verdict == "passed":
                 tried.unnoticed.append(mutant.change)
             elif _an_assertion_failed(timeline, own_lines):
@@ -72,7 +75,7 @@ def describe(result: Mutated) -> str:
 
 
 def _title(result: Mutated) -> str:
-    return f"{one_line(result.case.name)} ({result.case.location})"
+    return f"{one_line(result.scenario.name)} ({result.scenario.location})"
 
 
 def _lines(result: Mutated) -> Iterator[str]:
@@ -95,7 +98,7 @@ def conclusion(results: Sequence[Mutated]) -> str:
     lines = [f"{counted(noticed, 'change')} noticed, {unnoticed:,} unnoticed, {broken:,} with no evidence."]
     lists = {
         "Steps of which no change was noticed": [
-            f"{result.case.location.rpartition(':')[0]}:{step.line}  {one_line(step.text)}"
+            f"{result.scenario.path}:{step.line}  {one_line(step.text)}"
             for result in results
             for step in result.steps
             if step.idle

@@ -7,9 +7,9 @@ from harness.engine.session import Session
 from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
+from harness.gherkin.grammar import QUOTES
+from harness.gherkin.matching import meaning_of
 from harness.report.words import label, one_line
-from harness.steps.grammar import QUOTES
-from harness.suite.suite import Suite
 from harness.timeline import Value
 from harness.tools.play.opening import ENTER, given
 from harness.tools.play.script import Script
@@ -18,9 +18,9 @@ _MOST_CHECKED_TURNS = 20  # of one wait; a longer one is checked at its end
 
 
 class Actions:
-    def __init__(self, suite: Suite, context: Any, script: Script) -> None:
+    def __init__(self, context: Any, script: Script) -> None:
         """Does whatever the opening left to do, to get into the game."""
-        self._suite, self._context, self._script = suite, context, script
+        self._context, self._script = context, script
         self.game: Game = context.game
         if not world_of(self.game).setup.stepped:
             raise CouldNotTell("`play` freezes time, so it needs the stepped clock.")
@@ -102,10 +102,10 @@ class Actions:
 
     def _perform(self, keyword: str, text: str) -> None:
         self._script.add(keyword, text)
-        self._suite.meaning(given(text)).match.run(self._context)
+        meaning_of(given(text)).call(self._context)
 
     def _require_writable(self, step: str, value: str) -> None:
-        meaning = self._suite.meaning(given(step))
+        meaning = meaning_of(given(step))
         if meaning.problem or list(meaning.values.values()) != [value]:
             raise CouldNotTell("No step can hold that: it has a stray quote or a control character.")
 

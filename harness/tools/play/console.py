@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from harness.engine.vital_checks import find_vital
 from harness.errors import CouldNotTell, Failed, NotPassed, did_you_mean
+from harness.gherkin.grammar import count
 from harness.report.text import table
 from harness.report.words import label, one_line
-from harness.steps.grammar import count
 from harness.tools.play.actions import Actions
 from harness.tools.play.saving import Saver
 from harness.tools.play.script import Script

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from behave.parser import parse_steps
-
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.scenarios import Scenario, StepText
 from harness.report.words import one_line
-from harness.suite.suite import Case, Suite
 
 ENTER = "I enter the game"
 _USUAL_FIXTURE = "minimal"
@@ -20,7 +18,7 @@ class Seeds:
     fields: list[tuple[str, str]]
     effects: list[tuple[str, str, str | None]]  # name, amount and turns
 
-    def steps(self, project: Path) -> list[Any]:
+    def steps(self, project: Path) -> list[StepText]:
         has_usual = any((project / "fixtures").glob(f"{_USUAL_FIXTURE}.*"))
         texts = [f'I use the "{name}" database' for name in self.fixtures or [_USUAL_FIXTURE] * has_usual]
         texts.append(f'I add player and character "{self.character or "Tester"}"')
@@ -33,12 +31,12 @@ class Seeds:
         return [given(text) for text in texts]
 
 
-def opening_of(suite: Suite, case: Case) -> list[Any]:
+def opening_of(scenario: Scenario) -> list[StepText]:
     """Its steps up to its entry into the game, and the Given steps after that, up to the first check."""
-    steps = case.steps
-    entries = [suite.meaning(step).entry for step in steps]
+    steps = scenario.steps
+    entries = [meaning_of(step).entry for step in steps]
     end = next((index + 1 for index, entry in enumerate(entries) if entry and entry.phrase == ENTER), 0)
-    while end < len(steps) and steps[end].step_type == "given":
+    while end < len(steps) and steps[end].kind == "given":
         entry = entries[end]
         if entry and not (entry.seeds or entry.topic in ("playing", "server")):
             break
@@ -46,5 +44,5 @@ def opening_of(suite: Suite, case: Case) -> list[Any]:
     return steps[:end]
 
 
-def given(text: str) -> Any:
-    return parse_steps(f"Given {one_line(text)}")[0]
+def given(text: str) -> StepText:
+    return StepText.under("Given", one_line(text).strip())

@@ -4,12 +4,12 @@ import sys
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 from harness.errors import CouldNotTell, Failed
-from harness.steps import step
-from harness.suite.attempt import KNOWN_BUG
-from harness.suite.suite import Suite
+from harness.gherkin.scenarios import KNOWN_BUG
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
+from harness.steps import Context, step
 from harness.timeline import Verdict
 from harness.tools.play.actions import Actions
 from harness.tools.play.console import Console
@@ -24,23 +24,23 @@ _PLACEHOLDER = f"Feature: Play\n  Scenario: Played by hand\n    Given {_CONSOLE_
 def play(start: str | Seeds, settings: Mapping[str, str]) -> Verdict:
     """`start` is a scenario's FILE:LINE, or what to seed."""
     with _load(start, settings) as suite:
-        case, *others = suite.require_cases()
+        scenario, *others = suite.require_scenarios()
         if others:
-            raise CouldNotTell(f"{start} has {len(suite.cases)} scenarios. Name one, as in {case.location}")
-        opening = start.steps(suite.project) if isinstance(start, Seeds) else opening_of(suite, case)
-        script = Script(set(case.scenario.effective_tags) - {KNOWN_BUG})
-        for each in opening:
-            script.copy(each)
-        saver = Saver(suite.scratch, Path(case.scenario.filename).parent, settings)
+            raise CouldNotTell(
+                f"{start} has {len(suite.scenarios)} scenarios. Name one, as in {scenario.location}"
+            )
+        opening = start.steps(suite.project) if isinstance(start, Seeds) else opening_of(scenario)
+        script = Script(set(scenario.tags) - {KNOWN_BUG}, opening)
+        saver = Saver(suite.scratch, Path(scenario.file).parent, settings)
         terminal, consoles = sys.stdout, []
 
         @step(_CONSOLE_STEP)
-        def play_by_hand(context: Any) -> None:
+        def play_by_hand(context: Context) -> None:
             with redirect_stdout(terminal):  # behave captures what a step prints.
-                consoles.append(Console(Actions(suite, context, script), script, saver))
+                consoles.append(Console(Actions(context, script), script, saver))
                 consoles[0].run()
 
-        timeline = suite.run(case, steps=[*opening, given(_CONSOLE_STEP)])
+        timeline = suite.run(Job(scenario.location, steps=(*opening, given(_CONSOLE_STEP))))
     if consoles and consoles[0].failed:
         return "failed"
     if timeline.verdict == "could not tell":

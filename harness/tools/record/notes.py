@@ -1,20 +1,18 @@
 """The comments of `record --annotate`: why the vitals changed on the turns that each step covers."""
 
 from collections import defaultdict
-from typing import Any
 
+from harness.gherkin.scenarios import Scenario
 from harness.report.history import history
 from harness.report.words import causes_of, label, one_line
 from harness.timeline import Timeline, Visit
-from harness.tools.record.places import examples_row
 
 _MOST_PER_STEP = 20
 
 
-def notes_for(scenario: Any, timeline: Timeline) -> dict[int, list[str]]:
+def notes_for(scenario: Scenario, timeline: Timeline) -> dict[int, list[str]]:
     """The comments to put above each of the scenario's own lines, none for most."""
-    is_row = examples_row(scenario) is not None
-    own_lines = [scenario.line] if is_row else [step.line for step in scenario.steps]
+    own_lines = [scenario.line] if scenario.example else [step.line for step in scenario.own_steps]
     notes: dict[int, list[str]] = {line: [] for line in own_lines}
     named = len({visit.player for visit in timeline.visits}) > 1
     untold = [_by_turn(visit, named=named) for visit in timeline.visits]

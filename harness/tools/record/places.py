@@ -2,55 +2,50 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from harness.engine.wanted import UNRECORDED
-from harness.steps.grammar import QUOTES
-from harness.suite.matching import Meaning
+from harness.gherkin.grammar import QUOTES
+from harness.gherkin.matching import Meaning, meaning_of
+from harness.gherkin.scenarios import Scenario, StepText
 from harness.timeline import Observation
 from harness.tools.record.source import Place, Source
 
 
-def examples_row(scenario: Any) -> Any:
-    """behave's row of Examples that this scenario was made from, or None."""
-    return getattr(scenario, "_row", None)
-
-
-def lines_of(scenario: Any) -> set[int]:
+def lines_of(scenario: Scenario) -> set[int]:
     """The lines that can hold one of its values. A background's and an outline's are shared."""
-    steps = list(scenario.all_steps)
+    steps = scenario.steps
     rows = [row for step in steps if step.table for row in step.table.rows]
-    return {scenario.line, *(part.line for part in steps + rows)}
+    return {scenario.line, *(step.line for step in steps), *(row.line for row in rows)}
 
 
 class Places:
     """For one scenario, or one row of an outline."""
 
-    def __init__(self, source: Source, scenario: Any) -> None:
+    def __init__(self, source: Source, scenario: Scenario) -> None:
         self._source = source
         self._scenario = scenario
         self._examples: dict[str, Place] = {}  # by placeholder
-        if (row := examples_row(scenario)) is not None:
-            for heading, cell in zip(row.headings, source.cells(row.line), strict=False):
+        if example := scenario.example:
+            for heading, cell in zip(example.headings, source.cells(scenario.line), strict=False):
                 self._examples.setdefault(f"<{heading}>", cell)
 
-    def of(self, step: Any, meaning: Meaning, observations: Sequence[Observation]) -> list[Place | None]:
+    def of(self, step: StepText, observations: Sequence[Observation]) -> list[Place | None]:
         """A place for each observation, or None where no one piece of the file holds its value."""
-        values = iter(self._in_step(step, meaning, sum(seen.row is None for seen in observations)))
+        values = iter(self._in_step(step, meaning_of(step), sum(seen.row is None for seen in observations)))
         return [next(values) if seen.row is None else self._in_table(step, seen) for seen in observations]
 
     def uses(self, place: Place) -> int:
         """How often the steps use this place: for a cell of Examples, it can be more than once."""
         for placeholder, cell in self._examples.items():
             if cell.line == place.line and cell.start <= place.start <= cell.end:
-                templates = self._scenario.parent.all_steps
+                templates = self._scenario.outline_steps
                 return sum(text.count(placeholder) for step in templates for text in _texts(step))
         return 1
 
-    def _in_step(self, step: Any, meaning: Meaning, count: int) -> list[Place | None]:
-        spans = sorted(_unquoted(step.name, value.start, value.end) for value in meaning.match.arguments)
+    def _in_step(self, step: StepText, meaning: Meaning, count: int) -> list[Place | None]:
+        spans = sorted(_unquoted(step.text, start, end) for _, start, end in meaning.spans)
         # A project's own step may have its values in any order. The second run proves the guess.
-        unknown = [(start, end) for start, end in spans if step.name[start:end] == UNRECORDED]
+        unknown = [(start, end) for start, end in spans if step.text[start:end] == UNRECORDED]
         if meaning.entry is None and len(unknown) == count:
             spans = unknown
         elif count == 1 and spans:
@@ -58,13 +53,13 @@ class Places:
         else:
             return [None] * count
         pieces = self._pieces(Place(step.line, 0, len(self._source.line(step.line))))
-        offset = "".join(text for text, _ in pieces).rfind(step.name)
+        offset = "".join(text for text, _ in pieces).rfind(step.text)
         return [
             self._within(pieces, offset + start, offset + end) if offset >= 0 else None
             for start, end in spans
         ]
 
-    def _in_table(self, step: Any, seen: Observation) -> Place | None:
+    def _in_table(self, step: StepText, seen: Observation) -> Place | None:
         table = step.table
         if (
             table is None
@@ -106,8 +101,6 @@ def _unquoted(text: str, start: int, end: int) -> tuple[int, int]:
     return (start + 1, end - 1) if quoted else (start, end)
 
 
-def _texts(step: Any) -> list[str]:
-    table = (
-        [*step.table.headings, *(cell for row in step.table.rows for cell in row.cells)] if step.table else []
-    )
-    return [step.name, step.text or "", *table]
+def _texts(step: StepText) -> list[str]:
+    cells = [cell for row in step.table.grid() for cell in row] if step.table else []
+    return [step.text, step.doc_string or "", *cells]

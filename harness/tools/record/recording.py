@@ -11,62 +11,62 @@ from pathlib import Path
 
 from harness.engine.wanted import UNRECORDED
 from harness.errors import CouldNotTell
+from harness.gherkin.grammar import QUOTES
+from harness.gherkin.scenarios import KNOWN_BUG, Scenario
 from harness.report.words import one_line, printable
-from harness.steps.grammar import QUOTES
-from harness.suite.attempt import KNOWN_BUG
-from harness.suite.suite import Case, Suite
+from harness.running.suite import Suite
 from harness.textfiles import decode_file, write_atomically
 from harness.timeline import Timeline, Verdict
 from harness.tools.record.notes import notes_for
 from harness.tools.record.places import lines_of
 from harness.tools.record.source import Place, Source
-from harness.tools.record.trial import Finding, Trial
+from harness.tools.record.trial import Sighting, Trial
 
 
 @dataclass(frozen=True)
-class Problem:
+class Refusal:
     line: int
     text: str
     verdict: Verdict = "could not tell"
 
 
 @dataclass
-class Outcome:
+class Recorded:
     file: str
     diff: str = ""
     recorded: int = 0
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[Refusal] = field(default_factory=list)
 
 
 class Recording:
-    def __init__(self, suite: Suite, cases: Sequence[Case], *, update: bool, annotate: bool) -> None:
-        """`cases` are all of one file."""
+    def __init__(self, suite: Suite, scenarios: Sequence[Scenario], *, update: bool, annotate: bool) -> None:
+        """`scenarios` are all of one file."""
         self._suite, self._update, self._annotate = suite, update, annotate
-        self._model = cases[0].scenario.feature
-        self._path = Path(self._model.filename)
+        self._loaded = scenarios[0]
+        self._path = Path(self._loaded.file)
         self._file = decode_file(self._path)
         self._source = Source(self._file.text)
-        self._chosen = {case.scenario.line for case in cases}
-        self._outcome = Outcome(cases[0].location.rpartition(":")[0])
-        self._first = Trial(suite, self._model, self._source)
+        self._chosen = {scenario.line for scenario in scenarios}
+        self._outcome = Recorded(scenarios[0].path)
+        self._first = Trial(suite, self._loaded, self._source)
         if not self._chosen <= self._first.scenarios.keys():
             raise self._changed()
 
-    def perform(self) -> Outcome:
-        findings = self._run_first()
+    def perform(self) -> Recorded:
+        sightings = self._run_first()
         values = {
             place: value
-            for place, found in findings.items()
+            for place, found in sightings.items()
             if (value := self._value(place, found)) is not None
         }
         if values or self._annotate:
-            second = Trial(self._suite, self._model, self._source.with_values(values))
+            second = Trial(self._suite, self._loaded, self._source.with_values(values))
             second.run(self._first.timelines)
             self._report_failures(second, "With its new values it did not pass a second run")
             values = {
                 place: value
                 for place, value in values.items()
-                if self._repeats(place, findings[place], second)
+                if self._repeats(place, sightings[place], second)
             }
             notes = self._notes(second) if self._annotate else {}
             self._write(self._source.with_values(values).with_notes(notes))
@@ -74,7 +74,7 @@ class Recording:
         self._outcome.problems.sort(key=lambda problem: problem.line)
         return self._outcome
 
-    def _run_first(self) -> dict[Place, list[Finding]]:
+    def _run_first(self) -> dict[Place, list[Sighting]]:
         """The places of the chosen scenarios that do not hold what was found."""
         first = self._first
         first.run(self._chosen)
@@ -85,34 +85,34 @@ class Recording:
         ):
             first.run(self._chosen | others)
         self._report_failures(first, "It does not pass for another reason")
-        findings = {}
+        sightings = {}
         for place, found in self._mismatches().items():
             if isinstance(place, Place):
-                findings[place] = found
+                sightings[place] = found
             elif self._trusted(found):
                 self._refuse(
                     place, "No one value in this step stands for what it expects. Write it yourself."
                 )
-        return findings
+        return sightings
 
-    def _mismatches(self) -> dict[Place | int, list[Finding]]:
+    def _mismatches(self) -> dict[Place | int, list[Sighting]]:
         first = self._first
         return {
             place: found
-            for place, found in first.findings().items()
-            if any(finding.scenario in self._chosen for finding in found)
-            and any((seen := finding.seen_in(first.timelines)) and not seen.passed for finding in found)
+            for place, found in first.sightings().items()
+            if any(sighting.scenario in self._chosen for sighting in found)
+            and any((seen := sighting.seen_in(first.timelines)) and not seen.passed for sighting in found)
         }
 
-    def _value(self, place: Place, found: list[Finding]) -> str | None:
+    def _value(self, place: Place, found: list[Sighting]) -> str | None:
         """What to write there, or None, after saying why not where that is news."""
         old, trusted = self._source.at(place), self._trusted(found)
-        if old == UNRECORDED and all(self._is_known_bug(finding.scenario) for finding in found):
+        if old == UNRECORDED and all(self._is_known_bug(sighting.scenario) for sighting in found):
             self._refuse(
                 place.line,
                 f"This is tagged @{KNOWN_BUG}, so the game's value may be the bug's. Write it yourself.",
             )
-        seen = [seen for finding in trusted if (seen := finding.seen_in(self._first.timelines))]
+        seen = [seen for sighting in trusted if (seen := sighting.seen_in(self._first.timelines))]
         if all(each.passed for each in seen):
             return None
         actuals = list(dict.fromkeys(each.actual for each in seen))
@@ -127,8 +127,8 @@ class Recording:
             return actuals[0]
         return None
 
-    def _obstacle(self, place: Place, trusted: list[Finding], actuals: list[str]) -> str | None:
-        if silent := self._sharers(place) - {finding.scenario for finding in trusted}:
+    def _obstacle(self, place: Place, trusted: list[Sighting], actuals: list[str]) -> str | None:
+        if silent := self._sharers(place) - {sighting.scenario for sighting in trusted}:
             return f"The scenario on line {min(silent)} shares this value, and gave none."
         if len(actuals) > 1:
             listed = " and ".join(f'"{actual}"' for actual in actuals)
@@ -146,11 +146,11 @@ class Recording:
             return f'The game gave "{value}", which a step in this file ({self._file.encoding}) cannot hold.'
         return None
 
-    def _repeats(self, place: Place, found: list[Finding], second: Trial) -> bool:
-        for finding in self._trusted(found):
-            if not _passed(second.timelines[finding.scenario]):
+    def _repeats(self, place: Place, found: list[Sighting], second: Trial) -> bool:
+        for sighting in self._trusted(found):
+            if not _passed(second.timelines[sighting.scenario]):
                 return False
-            before, after = finding.seen_in(self._first.timelines), finding.seen_in(second.timelines)
+            before, after = sighting.seen_in(self._first.timelines), sighting.seen_in(second.timelines)
             assert before is not None
             if after and after.actual != before.actual:
                 self._refuse(
@@ -193,9 +193,9 @@ class Recording:
             told = trial is not self._first and not _passed(self._first.timelines[line])
             if not _passed(timeline) and not self._is_known_bug(line) and not told:
                 text = f"{reason}, so nothing in it was recorded.\n\n{timeline.message}\n"
-                self._outcome.problems.append(Problem(line, text, timeline.verdict))
+                self._outcome.problems.append(Refusal(line, text, timeline.verdict))
 
-    def _trusted(self, found: list[Finding]) -> list[Finding]:
+    def _trusted(self, found: list[Sighting]) -> list[Sighting]:
         timelines = self._first.timelines
         return [
             each
@@ -212,7 +212,7 @@ class Recording:
         }
 
     def _is_known_bug(self, line: int) -> bool:
-        return KNOWN_BUG in self._first.scenarios[line].effective_tags
+        return KNOWN_BUG in self._first.scenarios[line].tags
 
     def _may_change(self, place: Place) -> bool:
         return self._update or self._source.at(place) == UNRECORDED
@@ -221,7 +221,7 @@ class Recording:
         return text.encode(self._file.encoding, "replace").decode(self._file.encoding)
 
     def _refuse(self, line: int, text: str, verdict: Verdict = "could not tell") -> None:
-        self._outcome.problems.append(Problem(line, f"Not recorded. {one_line(text)}", verdict))
+        self._outcome.problems.append(Refusal(line, f"Not recorded. {one_line(text)}", verdict))
 
     def _changed(self) -> CouldNotTell:
         return CouldNotTell(

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-from harness.suite.attempt import location_of
-from harness.suite.reading.parsing import parse_feature
-from harness.suite.suite import Case, Suite
+from harness.gherkin.parsing import reread
+from harness.gherkin.scenarios import Scenario
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import Observation, Timeline
 from harness.tools.record.places import Places
 from harness.tools.record.source import Place, Source
 
 
 @dataclass(frozen=True)
-class Finding:
+class Sighting:
     """An observation, and where in the run it was made. That is the same in every run of the scenario."""
 
     scenario: int  # its line
@@ -30,10 +29,9 @@ class Finding:
 class Trial:
     """Scenarios go by their line. They are read from `source`, which need not be what is on disk."""
 
-    def __init__(self, suite: Suite, model: Any, source: Source) -> None:
-        """`model` is the file's feature, as the suite loaded it."""
-        feature = parse_feature(source.text, Path(model.filename), model.language)
-        self.scenarios: dict[int, Any] = {scenario.line: scenario for scenario in feature.walk_scenarios()}
+    def __init__(self, suite: Suite, loaded: Scenario, source: Source) -> None:
+        """`loaded` is one of the file's scenarios, as the suite has it."""
+        self.scenarios = {each.line: each for each in reread(loaded, source.text, suite.project)}
         self.timelines: dict[int, Timeline] = {}
         self._suite = suite
         self._source = source
@@ -41,23 +39,24 @@ class Trial:
     def run(self, lines: Collection[int]) -> None:
         suite = self._suite
         scenarios = [scenario for line, scenario in self.scenarios.items() if line in lines]
-        cases = [
-            Case(location_of(scenario, suite.project), scenario.name, scenario) for scenario in scenarios
-        ]
-        suite.share_servers(cases)
-        self.timelines = {case.scenario.line: suite.run(case, recording=True) for case in cases}
+        suite.share_servers(scenarios)
+        self.timelines = {
+            each.line: suite.run(Job(each.location, recording=True), each) for each in scenarios
+        }
+        suite.leave_feature()
+        suite.require_no_faults()
 
-    def findings(self) -> dict[Place | int, list[Finding]]:
+    def sightings(self) -> dict[Place | int, list[Sighting]]:
         """By place. Those that have none go by their step's line."""
-        by_place: dict[Place | int, list[Finding]] = defaultdict(list)
+        by_place: dict[Place | int, list[Sighting]] = defaultdict(list)
         for line, timeline in self.timelines.items():
             places = Places(self._source, self.scenarios[line])
-            steps = zip(self.scenarios[line].all_steps, timeline.steps, strict=False)
+            steps = zip(self.scenarios[line].steps, timeline.steps, strict=False)
             for number, (step, record) in enumerate(steps):
                 if record.observations:
-                    found = places.of(step, self._suite.meaning(step), record.observations)
+                    found = places.of(step, record.observations)
                     for index, place in enumerate(found):
-                        by_place[place or step.line].append(Finding(line, number, index))
+                        by_place[place or step.line].append(Sighting(line, number, index))
         return by_place
 
     def uses(self, scenario: int, place: Place) -> int:

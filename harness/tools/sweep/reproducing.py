@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 
 from harness.engine.settings import Settings
 from harness.profile import Profile
-from harness.suite.suite import Suite
+from harness.running.suite import Suite
 from harness.textfiles import read_text
-from harness.tools.seeded import setup_of
 
 _SECRET = re.compile("PASS|PWD|SECRET|TOKEN|KEY|AUTH|CRED|URL|DSN", re.IGNORECASE)
 
@@ -23,7 +22,7 @@ class Reproducer:
         for key, value in given.items():
             if key not in Settings.names():
                 self._flags += ["-D", f"{key}={value}"]
-        variables = [name for name in _variables_of(setup_of(suite).profile) if name in os.environ]
+        variables = [name for name in _variables_of(suite.setup_of().profile) if name in os.environ]
         self._shown = [
             f"{name}={shlex.quote(os.environ[name])}" for name in variables if not _SECRET.search(name)
         ]

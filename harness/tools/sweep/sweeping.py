@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from harness.errors import CouldNotTell
+from harness.gherkin.scenarios import Scenario
 from harness.report.text import first_difference, label
-from harness.suite.pool import Job
-from harness.suite.suite import Case, Suite
+from harness.running.scenario_run import Job
+from harness.running.suite import Suite
 from harness.timeline import SECOND, Timeline
 from harness.tools.outcomes import Outcome, gist, outcome_of, place_of
-from harness.tools.seeded import setup_of
 
 MOST_RUNS = 1_000_000
 _REPEAT_EVERY = 20
 _SEEDS = re.compile(r"(-?[0-9]{1,18})(?:\.\.(-?[0-9]{1,18}))?")
 
-Execute = Callable[[Sequence[Job]], Iterable[tuple[Job, Timeline]]]
+_Execute = Callable[[Sequence[Job]], Iterable[tuple[Job, Timeline]]]
 
 
 @dataclass(slots=True)
@@ -45,7 +45,7 @@ class Summary:
 class Swept:
     """One scenario's runs, in order of seed and phase."""
 
-    case: Case
+    scenario: Scenario
     runs: list[Summary] = field(default_factory=list)
     repeats: int = 0
     unrepeatable: list[Summary] = field(default_factory=list)
@@ -88,18 +88,18 @@ def parse_seeds(text: str) -> list[int]:
     return list(seeds)
 
 
-def sweep(suite: Suite, seeds: Sequence[int], phases: int | None, execute: Execute) -> list[Swept]:
-    cases = suite.require_cases()
-    _require_room(len(cases) * len(seeds) * (phases or 1))
-    vitals = setup_of(suite).profile.vitals.names
+def sweep(suite: Suite, seeds: Sequence[int], phases: int | None, execute: _Execute) -> list[Swept]:
+    scenarios = suite.require_scenarios()
+    _require_room(len(scenarios) * len(seeds) * (phases or 1))
+    vitals = suite.setup_of().profile.vitals.names
     vital = "hp" if "hp" in vitals else vitals[0]
     jobs = [
-        _job(case.location, seed, phase)
-        for case in cases
-        for phase in (_phases(suite, case, phases) if phases else [None])
+        _job(scenario.location, seed, phase)
+        for scenario in scenarios
+        for phase in (_phases(suite, scenario, phases) if phases else [None])
         for seed in seeds
     ]
-    swept = {case.location: Swept(case) for case in cases}
+    swept = {scenario.location: Swept(scenario) for scenario in scenarios}
     for job, timeline in execute(jobs):
         run = _summary(job, timeline)
         if phases:
@@ -118,8 +118,8 @@ def _require_room(runs: int) -> None:
         raise CouldNotTell(f"That is {runs:,} runs, and a sweep makes at most {MOST_RUNS:,}. Split it.")
 
 
-def _phases(suite: Suite, case: Case, count: int) -> list[str]:
-    turn = setup_of(suite, case.steps).timings().turn
+def _phases(suite: Suite, scenario: Scenario, count: int) -> list[str]:
+    turn = suite.setup_of(scenario.steps).timings().turn
     # Whole milliseconds are easier to read, and as fine as most servers' timers.
     phases = (f"{turn * index / count / SECOND:.3f}".rstrip("0").rstrip(".") for index in range(count))
     return list(dict.fromkeys(phases))
@@ -170,7 +170,7 @@ def _note_turns(run: Summary, timeline: Timeline, vital: str) -> None:
     run.findings = tuple(findings)
 
 
-def _see_to_the_end(runs: Sequence[Summary], vital: str, execute: Execute) -> None:
+def _see_to_the_end(runs: Sequence[Summary], vital: str, execute: _Execute) -> None:
     """A failure ends a run, so the turns after it take another run, which goes on regardless."""
     cut_short = {_key(run.job): run for run in runs if run.outcome.verdict != "passed"}
     jobs = [replace(run.job, recording=True, past_failures=True) for run in cut_short.values()]
@@ -178,7 +178,7 @@ def _see_to_the_end(runs: Sequence[Summary], vital: str, execute: Execute) -> No
         _note_turns(cut_short[_key(job)], timeline, vital)
 
 
-def _repeat(swept: dict[str, Swept], execute: Execute) -> None:
+def _repeat(swept: dict[str, Swept], execute: _Execute) -> None:
     """Run the first of each group again, and a sample of the rest."""
     chosen = {
         _key(run.job): run

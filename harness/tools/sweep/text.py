@@ -22,7 +22,7 @@ def describe(swept: Swept, reproducer: Reproducer) -> str:
     if swept.runs[0].phase is not None:
         parts.append("\n".join(_phase_lines(swept)))
     parts.append(_repeatability(swept, reproducer))
-    title = f"{one_line(swept.case.name)} ({swept.case.location}): {counted(len(swept.runs), 'run')}"
+    title = f"{one_line(swept.scenario.name)} ({swept.scenario.location}): {counted(len(swept.runs), 'run')}"
     return title + "\n\n" + indent("\n\n".join(parts), "  ")
 
 

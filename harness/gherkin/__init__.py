@@ -1,0 +1,1 @@
+"""All that touches behave: the reader of feature files, the matching of steps, and the runner."""

@@ -1,0 +1,175 @@
+"""Keeps the harness's phrases in behave's registry, and finds what a step stands for."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from behave import model_type
+from behave.matchers import Match, Matcher, MatchWithError
+
+# Not step_registry.registry: behave replaces that at start-up, and goes on reading this one.
+from behave.runner import the_step_registry
+
+from harness.errors import CouldNotTell, NotPassed, nearest
+from harness.gherkin import grammar
+from harness.gherkin.scenarios import StepText
+
+
+@dataclass(frozen=True)
+class LibraryPhrase:
+    """One of the library's phrases, as the manual lists it."""
+
+    topic: str
+    phrase: str
+    example: str
+    note: str
+    named: str | None  # the same phrase about another player
+    seeds: bool
+    own_server: bool  # it affects the whole server, so its scenario cannot share one
+    announce: Callable[..., None] | None = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a step's text stands for."""
+
+    entry: LibraryPhrase | None  # None for a project's own step
+    problem: str | None  # why it cannot run
+    _match: Any = None  # behave's; None if the step is undefined
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {each.name: each.value for each in self._match.arguments if each.name is not None}
+
+    @property
+    def spans(self) -> list[tuple[str | None, int, int]]:
+        """Each value's name, and where it starts and ends in the text."""
+        return [(each.name, each.start, each.end) for each in self._match.arguments] if self._match else []
+
+    def call(self, context: object) -> None:
+        """Runs the step's body. It must have no `problem`."""
+        unnamed = [each.value for each in self._match.arguments if each.name is None]
+        require_run(self._match.func(context, *unnamed, **self.values), "step")
+
+
+def require_run(returned: object, kind: str) -> None:
+    """Calling a generator or a coroutine runs none of its body, so it would pass whatever that says."""
+    if inspect.isgenerator(returned) or inspect.iscoroutine(returned):
+        returned.close()
+    elif not inspect.isasyncgen(returned):
+        return
+    raise CouldNotTell(f'The body of this {kind} never ran. Write it without "yield" or "async".')
+
+
+def register(body: Callable[..., None], phrase: str, entry: LibraryPhrase | None = None) -> None:
+    """Under every keyword."""
+    the_step_registry.steps["step"].append(_Phrase(body, phrase, entry))
+
+
+class _Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
+    def __init__(self, body: Callable[..., None], phrase: str, entry: LibraryPhrase | None = None) -> None:
+        super().__init__(body, phrase, "step")
+        self.entry = entry
+        self._source, self._converters = grammar.parse(phrase)
+        # Compiling every phrase would cost more than a scenario, so a plain word rules most out first.
+        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|rows|greyed", "", phrase.lower()))
+        self._word = max(words, key=len, default="")
+
+    @functools.cached_property
+    def _regex(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.IGNORECASE)
+
+    def compile(self) -> "_Phrase":
+        return self
+
+    def check_match(self, step_text: str) -> list[Any] | None:
+        found = self._word in step_text.lower() and self._regex.fullmatch(step_text)
+        if not found:
+            return None
+        return [
+            model_type.Argument(found.start(name), found.end(name), found[name], convert(found[name]), name)
+            for name, convert in self._converters.items()
+        ]
+
+    def matches(self, step_text: str) -> bool:
+        """behave asks this to refuse ambiguous steps. A project's step is never refused: it wins."""
+        return False
+
+
+def meaning_of(step: StepText) -> Meaning:
+    """A project's own steps win over the library's, so that a new release's phrase can never break one."""
+    meaning = _look_up(step.kind, step.text, sum(map(len, the_step_registry.steps.values())))
+    ignored = ignored_argument(step, meaning.entry)
+    return replace(meaning, problem=ignored) if ignored else meaning
+
+
+@functools.cache
+def _look_up(kind: str, text: str, _registered: int) -> Meaning:
+    definitions = [*the_step_registry.steps.get(kind, ()), *the_step_registry.steps["step"]]
+    definition, match = _best_match(text, definitions)
+    if match is None:
+        return Meaning(None, _undefined(text, definitions))
+    if isinstance(match, MatchWithError):
+        error = match.stored_error
+        problem = str(error) if isinstance(error, NotPassed) else f"A value in this step is wrong: {error}"
+        return Meaning(_entry(definition), problem, Match(match.func, []))
+    return Meaning(_entry(definition), None, match)
+
+
+def is_defined(text: str) -> bool:
+    """Under any keyword."""
+    definitions = [definition for kind in the_step_registry.steps.values() for definition in kind]
+    return _best_match(text, definitions)[1] is not None
+
+
+def ignored_argument(step: StepText, entry: LibraryPhrase | None) -> str | None:
+    """Why what is under a library step would go unread. The phrases that take a table end in ":"."""
+    if entry and step.doc_string is not None:
+        return "This step takes no doc string, so the one under it would be ignored. Remove it."
+    if entry and step.table is not None and not entry.phrase.endswith(":"):
+        return (
+            "This step takes no table, so the one under it would be ignored. Remove it, "
+            'or put "Examples:" above it if it is an outline\'s.'
+        )
+    return None
+
+
+def _best_match(text: str, definitions: list[Any]) -> tuple[Any, Any]:
+    """behave's "{x}" swallows quotes, so a match that did gives way to one that did not."""
+    tidy = grammar.tidied(text)
+    swallowing = []
+    for definition in sorted(definitions, key=lambda definition: _entry(definition) is not None):
+        for spelling in [text] if isinstance(definition, _Phrase) else dict.fromkeys([text, tidy]):
+            match = definition.match(spelling)
+            if match is None:
+                continue
+            if not any(_swallows(argument, spelling) for argument in match.arguments or ()):
+                return definition, match
+            swallowing.append((definition, match))
+    return swallowing[0] if swallowing else (None, None)
+
+
+def _swallows(argument: Any, text: str) -> bool:
+    in_quotes = text[: argument.start].endswith('"') and text[argument.end :].startswith('"')
+    return in_quotes and not grammar.is_one_value(argument.original or "")
+
+
+def _entry(definition: Any) -> LibraryPhrase | None:
+    return getattr(definition, "entry", None)
+
+
+def _undefined(text: str, definitions: list[Any]) -> str:
+    phrases = {
+        _without_values(phrase): phrase for phrase in (grammar.readable(d.pattern) for d in definitions)
+    }
+    close = [phrases[shape] for shape in nearest(_without_values(grammar.tidied(text)), phrases)]
+    listed = "".join(f"\n  {phrase}" for phrase in close)
+    advice = f"The nearest phrases are:{listed}" if close else "`mud-harness steps` lists the phrases."
+    return f"No step is defined for: {text}\n{advice}"
+
+
+def _without_values(text: str) -> str:
+    return re.sub('"[^"]*"', '""', text)

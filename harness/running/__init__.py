@@ -1,0 +1,1 @@
+"""One way to run a scenario, and many at once: workers, clusters, shards and watching."""

@@ -1,0 +1,136 @@
+"""One process's run of scenarios: its settings, its servers and, under plain behave, its results."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property
+from itertools import pairwise
+
+from harness import runtime, seeding
+from harness.engine.provider import ServerLease, ServerProvider, allows_sharing, allows_starting_ahead
+from harness.engine.setup import Setup
+from harness.errors import CouldNotTell, NotPassed
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.runner import Runner
+from harness.gherkin.scenarios import Scenario
+from harness.report.runs import RunFolder, run_problem
+from harness.running import interrupts
+from harness.running.rehearsal import rehearse
+from harness.running.results import ALL_SKIPPED, CUT_SHORT, Results
+from harness.running.scenario_run import Job, ScenarioRun
+from harness.timeline import Timeline
+
+OWN_SERVER = "own-server"
+
+
+class Run:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._provider = ServerProvider()
+        self.project = runner.project
+        self.settings = runner.settings
+
+    def start(self) -> None:
+        interrupts.treat_sigterm_as_ctrl_c()
+
+    def stop(self) -> None:
+        with interrupts.held_back():
+            self._provider.close()
+            seeding.close_all()
+            runtime.close_all()
+
+    def share_servers(self, scenarios: Iterable[Scenario], settings: Mapping[str, str] | None = None) -> None:
+        """Let the next run of each of these share a server, if the profile allows it."""
+        settings = {**self.settings, **(settings or {})}
+        with suppress(NotPassed):  # Each scenario reports it when it runs.
+            if allows_sharing(rehearse(settings, self.project)[0]):
+                self._provider.share(self._sharers(scenarios, settings))
+
+    def _sharers(
+        self, scenarios: Iterable[Scenario], settings: Mapping[str, str]
+    ) -> Iterator[tuple[str, Setup]]:
+        for scenario in scenarios:
+            entries = (meaning_of(step).entry for step in scenario.steps)
+            if OWN_SERVER not in scenario.tags and not any(entry and entry.own_server for entry in entries):
+                setup, sound = rehearse(settings, self.project, scenario.steps)
+                # Raw rows can refer to characters and to each other, in ways that renaming would break.
+                if sound and not setup.plan.rows:
+                    yield scenario.location, setup
+
+    def _new_run(self, scenario: Scenario, job: Job, results: Results | None = None) -> ScenarioRun:
+        lease = self._provider.lease(scenario.location)
+        return ScenarioRun(scenario, job, self._runner, self.settings, lease, results)
+
+    def _lost(self, scenario: Scenario, job: Job, why: str) -> Timeline:
+        run = ScenarioRun(scenario, job, self._runner, self.settings, ServerLease())
+        run.note_fault(CouldNotTell(why))
+        return run.timeline
+
+
+class BehaveRun(Run):
+    """Under plain behave, which decides for itself what runs next."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner)
+        self._following: dict[str, Scenario] = {}  # by location, where its server may start ahead
+
+    @cached_property
+    def _results(self) -> Results:
+        return Results(RunFolder.create(self.project))
+
+    def start(self) -> None:
+        super().start()
+        self.settings = self._runner.settings  # The project's own before_all may have added some.
+        self._results  # noqa: B018  # Nothing runs if there is no room for it.
+        scenarios = self._runner.selected()
+        self.share_servers(scenarios)
+        with suppress(NotPassed):
+            # A project's own hook could change what the next server will read.
+            no_hooks_between = self._runner.own_hooks <= {"before_all", "after_all"}
+            if no_hooks_between and allows_starting_ahead(rehearse(self.settings, self.project)[0]):
+                self._following = {this.location: following for this, following in pairwise(scenarios)}
+
+    def begin(self, scenario: Scenario) -> ScenarioRun:
+        following = self._following.get(scenario.location)
+        if following and all(meaning_of(step).entry for step in [*scenario.steps, *following.steps]):
+            try:
+                if self._start_ahead(scenario):
+                    self._start_ahead(following)
+            except (NotPassed, OSError):
+                self._following.clear()  # Each scenario meets the problem by itself, and reports it.
+        return self._new_run(scenario, Job(scenario.location), self._results)
+
+    def _start_ahead(self, scenario: Scenario) -> bool:
+        if not self._provider.has_reserved(scenario.location):
+            setup, sound = rehearse(self.settings, self.project, scenario.steps)
+            if sound:
+                self._provider.start_ahead(scenario.location, setup)
+        return self._provider.has_reserved(scenario.location)
+
+    def stop(self) -> None:
+        super().stop()
+        if "after_all" in self._runner.own_hooks:  # It may go on to read them.
+            self._results.write_reports()
+
+    def finish(self, *, failed: bool) -> bool:
+        with interrupts.held_back():
+            super().stop()
+            results, faults = self._results, self._runner.faults
+            if faults or self._runner.interrupted:
+                self._add_those_left_out()
+            results.note_faults(faults)
+            nothing_ran = not results.verdicts
+            if nothing_ran or (failed and results.verdicts == {"passed"}):
+                results.add(
+                    run_problem(ALL_SKIPPED if nothing_ran else "behave failed outside any scenario.")
+                )
+            results.write_reports()
+        if nothing_ran:
+            raise CouldNotTell(ALL_SKIPPED)
+        return results.verdicts != {"passed"}
+
+    def _add_those_left_out(self) -> None:
+        ran = self._results.locations
+        for scenario in self._runner.selected():
+            reasons = [fault.message for fault in self._runner.faults if fault.covers(scenario.location)]
+            if scenario.location not in ran and (reasons or self._runner.interrupted):
+                self._results.add(self._lost(scenario, Job(scenario.location), [*reasons, CUT_SHORT][0]))

@@ -1,1 +1,0 @@
-"""Reads feature files as people save them, and refuses those that would pass without testing."""

@@ -1,1 +1,0 @@
-"""Many scenarios at once: workers, clusters, shards and watching. docs/running.md describes them."""
