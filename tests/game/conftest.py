@@ -21,7 +21,15 @@ def toy(tmp_path):
     games = []
 
     def start(
-        *flags, clock="stepped", seconds=5, pattern=PROMPT, log_on=LOG_ON, vitals="", turn="", login="", log=""
+        *flags,
+        clock="stepped",
+        seconds=5,
+        pattern=PROMPT,
+        log_on=LOG_ON,
+        vitals="",
+        turn="",
+        login="",
+        log="",
     ):
         command = ["{python}", "-S", str(TOY), "--port", "{port}", "--round", str(seconds), *flags]
         source = f"pattern = '{pattern}'" if pattern else ""

@@ -115,7 +115,9 @@ def test_chatter_does_not_answer_a_lagged_command(in_toy, turn):
 
 
 @pytest.mark.parametrize(
-    ("flags", "turn"), [((), ""), (PULSED, ""), ((*PULSED, "--birds", "0.3"), FENCE)], ids=["instant", "pulsed", "chatty"]
+    ("flags", "turn"),
+    [((), ""), (PULSED, ""), ((*PULSED, "--birds", "0.3"), FENCE)],
+    ids=["instant", "pulsed", "chatty"],
 )
 def test_not_yet_is_true_of_what_a_command_brings_later(in_toy, flags, turn):
     player = in_toy(*flags, turn=turn)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.errors import CouldNotTell, Failed
+from harness.errors import CouldNotTell
 from tests.game.test_order import FENCE, PULSED
 
 POLLED = {"pattern": r"Health (?P<hp>\d+)", "vitals": "poll = 'score'"}

@@ -235,7 +235,9 @@ def test_after_an_unreadable_message_silence_is_not_no_change(in_toy):
     player.type("garble")
     player.wait(1)
     for check in (player.expect_vital, player.expect_vital_now):
-        with pytest.raises(CouldNotTell, match="because the server sent a Char.Vitals message that could not"):
+        with pytest.raises(
+            CouldNotTell, match="because the server sent a Char.Vitals message that could not"
+        ):
             check("hp", 11)
     with pytest.raises(CouldNotTell, match="could not be read"):
         player.expect_gmcp("Char.Vitals.hp", 11)

@@ -58,7 +58,9 @@ def test_a_frozen_player_cannot_speak(passes, order):
         ann.expect_never("can you hear me")
 
     assert passes(freeze_then_speak, true, order) is True
-    assert "Did not see" in passes(freeze_then_speak, lambda imm, _: imm.expect_text("can you hear me"), order)
+    assert "Did not see" in passes(
+        freeze_then_speak, lambda imm, _: imm.expect_text("can you hear me"), order
+    )
     assert "Saw" in passes(freeze_then_speak, lambda _, ann: ann.expect_no_text("mind-numbing"), order)
 
 

@@ -1,15 +1,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
+from harness.engine.settings import Settings
 from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
 from harness.game.player import client_of
 from harness.report.text import first_difference, label
-from harness.suite.attempt import new_game
 from harness.timeline import Timeline
 from harness.tools.doctor.rounds import check_turn_length
 
@@ -42,7 +42,9 @@ def examine(
     settings: Mapping[str, str], project: Path, *, fixtures: list[str], name: str | None
 ) -> Iterator[Finding]:
     """The findings as they come. The first that failed is the last."""
-    examination = _Examination(lambda: new_game(settings, project), fixtures, name)
+    examination = _Examination(
+        lambda: Game(**asdict(Settings.parse(settings)), project=project), fixtures, name
+    )
     try:
         yield from examination.findings()
     except NotPassed as error:
