@@ -33,7 +33,7 @@ def do_not_see_pattern(context: Context, pattern: re.Pattern[str]) -> None:
     'within "{turns:Count}" turns I see "{text:Text}"', 'within "4" turns I see "worn off"', named=True
 )
 def see_within(context: Context, turns: int, text: str) -> None:
-    """Stops at the first of the next turns that shows it, and sees nothing from before the player's last command."""
+    """Stops at the first of the next turns that shows it, since the player's last command."""
     context.player.expect_text_within(turns, text)
 
 

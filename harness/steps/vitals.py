@@ -17,7 +17,7 @@ def vital_now(context: Context, vital: str, value: Wanted) -> None:
     named=True,
 )
 def vital_after_turns(context: Context, turns: int, vital: str, value: Wanted) -> None:
-    """Counts from the player's previous turn step or anybody's last action, and checks that turn's last reading, once."""
+    """Counts from the previous turn step or the last action, and checks that turn's last reading, once."""
     context.player.wait(turns)
     context.player.expect_vital(vital, value)
 

@@ -146,7 +146,7 @@ def test_a_wrong_value_names_the_command_that_was_still_queued(in_toy):
     player = in_toy(turn="queue_per_round = true")
     player.type("bandage")
     player.wait(0)
-    with pytest.raises(Failed, match='Outstanding.*"bandage" from "Ann"'):
+    with pytest.raises(Failed, match=r'Outstanding.*"bandage" from "Ann"'):
         player.expect_vital("hp", 15)
 
 

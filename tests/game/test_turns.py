@@ -236,7 +236,7 @@ def test_after_an_unreadable_message_silence_is_not_no_change(in_toy):
     player.wait(1)
     for check in (player.expect_vital, player.expect_vital_now):
         with pytest.raises(
-            CouldNotTell, match="because the server sent a Char.Vitals message that could not"
+            CouldNotTell, match=r"because the server sent a Char\.Vitals message that"
         ):
             check("hp", 11)
     with pytest.raises(CouldNotTell, match="could not be read"):
