@@ -1,0 +1,53 @@
+"""Plays a scenario in a world that does nothing, to learn what it seeds and what is wrong with it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import SimpleNamespace
+
+from harness.engine.idle import IdleWorld
+from harness.engine.settings import Settings
+from harness.engine.setup import Setup
+from harness.errors import NotPassed
+from harness.game import Player
+from harness.game.game import game_in
+from harness.game.order import OutOfOrder
+from harness.gherkin.matching import meaning_of
+from harness.gherkin.scenarios import StepText
+from harness.running.first_player import FirstPlayer
+
+
+@dataclass
+class Rehearsal:
+    setup: Setup
+    problems: list[tuple[int, str]] = field(default_factory=list)  # with their steps' lines
+
+
+def rehearse(
+    settings: Mapping[str, str],
+    project: Path,
+    steps: Iterable[StepText] = (),
+    *,
+    only_seeding: bool = True,
+    order_known: bool = True,
+) -> Rehearsal:
+    """A project's own step may do what must not happen twice, so it is left out."""
+    world = IdleWorld(Setup(Settings.parse(settings), project))
+    game, rehearsal, anybody = game_in(world), Rehearsal(world.setup), Player(world, "NAME", {})
+    context = SimpleNamespace(game=game, player=FirstPlayer(game, world.setup) if order_known else anybody)
+    for step in steps:
+        meaning, context.table = meaning_of(step), step.table
+        if meaning.problem:
+            rehearsal.problems.append((step.line, meaning.problem))
+        if meaning.entry is None:
+            order_known, context.player = False, anybody
+        elif not meaning.problem and (meaning.entry.seeds or not only_seeding):
+            try:
+                meaning.call(context)
+            except OutOfOrder as error:
+                if order_known or only_seeding:
+                    rehearsal.problems.append((step.line, str(error)))
+                order_known, context.player = False, anybody
+            except NotPassed as error:
+                rehearsal.problems.append((step.line, str(error)))
+    return rehearsal
