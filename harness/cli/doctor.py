@@ -26,18 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
-<<<<<<< HEAD
-    try:
-        settings = {**user_data_of(project), **settings_of(args)}
-    except ConfigError as error:
-        raise CouldNotTell(str(error)) from None
+    settings = {**user_data_of(project), **settings_of(args)}
     findings = []
     for finding in examine(settings, project, fixtures=args.fixture, name=args.name, slow=args.slow):
         findings.append(finding)
-=======
-    settings = {**user_data_of(project), **settings_of(args)}
-    for finding in examine(settings, project, fixtures=args.fixture, name=args.name):
->>>>>>> engine
         if finding.result == "failed":
             print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n")
         else:

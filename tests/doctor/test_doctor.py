@@ -7,6 +7,7 @@ from tests.projects import ROOT
 
 PROFILE = re.search(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "own-server.md").read_text())[1]
 SERVER = (ROOT / "examples" / "tinymud" / "tinymud.py").read_text()
+CATCH_UP = 'hero.heal(int(time.monotonic() - START), "time away")'
 SCHEMA = "CREATE TABLE hero (id INTEGER PRIMARY KEY, name TEXT, life INT DEFAULT 20, most INT DEFAULT 20);"
 
 
@@ -39,7 +40,7 @@ def test_the_default_profile_is_healthy(project):
         ("The gates are open", "Listening", "ready", "The gates are open"),
         ('"life"', '"lives"', "seeding", "lives"),
         ("Who goes there", "Name", "login", "Who goes there?"),
-        (" life", " hp", "vitals", "[7/20 life]"),
+        (" life", " hp", "vitals", "[27/200 life]"),
         ("seconds = 3", "seconds = 5", "turn length", "A reading comes every 3 s"),
     ],
 )
@@ -57,7 +58,8 @@ def test_seeded_hp_must_arrive(project):
 @pytest.mark.parametrize("shared", [True, False])
 def test_a_game_that_heals_the_offline_cannot_be_shared(project, shared):
     profile = PROFILE.replace("[server]", f"[server]\nshared = {str(shared).lower()}")
-    result = examine(project, profile, SERVER.replace(ROUND, HEAL_EVERYBODY))
+    catching_up = SERVER.replace("        hero.prompt(f", f"        {CATCH_UP}\n        hero.prompt(f")
+    result = examine(project, profile, f"import time\nSTART = time.monotonic()\n{catching_up}")
     assert "a character seeded with 7 HP had 8 when it logged on some turns later" in result.out
     assert result.code == (2 if shared else 0), result
     assert ("Under [server], set:  shared = false" in result.out) == shared

@@ -53,6 +53,8 @@ class Command:
     ran: object = None
     lag_ends: int = 0
     known_by: int = 0  # when an observer must know that it has run
+    given_up_at: int = 0
+    abandoned: bool = False  # its player dropped the connection before it was known to have run
 
 
 @dataclass
@@ -121,24 +123,31 @@ class Judge:
     def _read_commands(self):
         commands = {}
         for got in self._truth.of("got"):
-            step = sum(mark.moment < got.moment for mark in self._marks) - 1
-            commands[got.cause] = Command(got.who, got.text, step, got)
+            commands[got.cause] = Command(got.who, got.text, self._step_at(got), got)
         for ran in self._truth.of("ran"):
             commands[ran.cause].ran, commands[ran.cause].lag_ends = ran, ran.time + int(ran.text)
         previous = Counter()
         for number, command in commands.items():
             if command.line not in OURS:
+                command.given_up_at = max(command.got.time + WAIT, previous[command.who] + ROUND) + SLACK
                 known_by = self._known_by(number, command, previous[command.who])
                 left = self._leaving(command.who, command.got.moment)
                 command.known_by = min(known_by, left.time) if left else known_by
-                previous[command.who] = max(previous[command.who], command.known_by)
+                command.abandoned = self._is_dropped(left) and left.time < known_by + REPLY * self._fenced
+                previous[command.who] = max(previous[command.who], known_by)
         return commands
+
+    def _step_at(self, event):
+        return sum(mark.moment < event.moment for mark in self._marks) - 1
+
+    def _is_dropped(self, left):
+        return bool(left) and "drop" in self._marks[self._step_at(left)].text
 
     def _known_by(self, number, command, previous):
         sent, ran = command.got.time, command.ran
         words = any(event.cause == number and event.who == command.who for event in self._truth.of("said"))
         if ran is None:
-            return max(sent + WAIT, previous + ROUND) + SLACK
+            return command.given_up_at
         if self._fenced:
             return command.lag_ends
         if words and ran.time == sent:
@@ -149,7 +158,7 @@ class Judge:
             start = max(sent, previous)
             rounds = [event.time for event in self._truth.of("round") if event.time > start]
             return start + ROUND + SLACK if self._habits.turns == "timed" or not rounds else rounds[0]
-        return max(sent + WAIT, previous + ROUND) + SLACK
+        return command.given_up_at
 
     def _leaving(self, who, after):
         ends = [*self._truth.of("closed", who), *self._truth.of("crash"), *self._truth.of("start")]
@@ -180,6 +189,16 @@ class Judge:
                 first = max(first, command.ran.moment, self._before_later_steps(command.lag_ends))
         self._deadline = max(self._deadline, latest)
         return first, max(first, self._before_later_steps(latest))
+
+    def _absence_window(self, onlooker=None):
+        """A game may still run the commands of a player who has dropped the connection, and nothing says so."""
+        first, last = self._window()
+        if any(command.who != onlooker for command in self._earlier()) and onlooker:
+            last = max(last, self._window(but=onlooker, more=ROUND)[1])
+        for command in self._typed:
+            if command.step < self._index and command.abandoned:
+                self._deadline = max(self._deadline, command.given_up_at + self._look)
+        return first, max(last, self._before_later_steps(self._deadline))
 
     def _before_later_steps(self, time):
         """The last moment up to that time that no later action has touched."""
@@ -342,7 +361,8 @@ class Judge:
         return {verdict for verdict, _ in possible}
 
     def _give_reply_time(self):
-        self._deadline = max([self._deadline, *(command.got.time + REPLY for command in self._earlier())])
+        earlier = [command for command in self._commands.values() if command.step < self._index]
+        self._deadline = max([self._deadline, *(command.got.time + REPLY for command in earlier)])
 
     def _allow_until(self, visit, turn):
         self._await_turn(visit, turn)
@@ -362,12 +382,17 @@ class Judge:
         return _among(self._values(step.who, step.values["vital"], *self._window()), step.values["value"])
 
     def _after_no_turns(self, visit, vital, count):
+        """Pairs of a value and the number of turns that had then ended."""
         if not visit.acted:
-            return self._on_turn(visit, vital, count)
+            return {(value, count) for value in self._on_turn(visit, vital, count)}
         first, last = self._window(but=visit.who)
         if self._polled and self._habits.slow == "lag":  # The poll waits behind the player's own commands.
             last = self._window()[1]
-        return self._values(visit.who, vital, first, last)
+        return {
+            (value, max(count, self._turns_ended(visit, moment, which)))
+            for moment, which in product(range(first, last + 1), (0, 1))
+            for value in self._values(visit.who, vital, moment, moment)
+        }
 
     @judges('after "{turns}" turns I have a {vital} of {value}')
     def _after(self, step):
@@ -376,7 +401,7 @@ class Judge:
             visit = self._visits[step.who]
             self._allow_until(visit, max(visit.counts))
             return _among(
-                {v for count in visit.counts for v in self._after_no_turns(visit, vital, count)}, wanted
+                {v for count in visit.counts for v, _ in self._after_no_turns(visit, vital, count)}, wanted
             )
         return self._counting(
             step,
@@ -414,9 +439,10 @@ class Judge:
     @judges('my {vital} is unchanged for "{turns}" turns')
     def _unchanged(self, step):
         def outcomes(visit, count):
-            vital, end = step.values["vital"], count + step.values["turns"]
-            for first in self._after_no_turns(visit, vital, count):
-                for turn in range(count + 1, end + 1):
+            vital = step.values["vital"]
+            for first, start in self._after_no_turns(visit, vital, count):
+                end = start + step.values["turns"]
+                for turn in range(start + 1, end + 1):
                     values = self._on_turn(visit, vital, turn)
                     if values != {first}:
                         yield from [(False, turn), (False, end)]
@@ -493,13 +519,7 @@ class Judge:
 
     @judges('I do not see "{text}"', 'I do not see the pattern "{pattern}"')
     def _not_see(self, step):
-        return self._absent(self._seen_since_command(step), self._onlookers_window(step.who))
-
-    def _onlookers_window(self, who):
-        first, last = self._window()
-        if any(command.who != who for command in self._earlier()):
-            last = max(last, self._window(but=who, more=ROUND)[1])
-        return first, last
+        return self._absent(self._seen_since_command(step), self._absence_window(step.who))
 
     def _on_this_turn(self, visit, events, turn):
         before, end = self._end_of(visit, turn - 1), self._end_of(visit, turn)
@@ -563,7 +583,7 @@ class Judge:
 
     @judges('the server has not logged "{text}"')
     def _not_logged(self, step):
-        return self._absent(self._logged(step), self._window())
+        return self._absent(self._logged(step), self._absence_window())
 
     @judges('the server logs the error "{text}"')
     def _logs_error(self, step):
@@ -575,7 +595,7 @@ class Judge:
 
     @judges("the character's saved {field} is {value}", '"{name}"\'s saved {field} is {value}')
     def _saved(self, step):
-        name, (first, last) = step.values["name"], self._window()
+        name, (first, last) = step.values["name"], self._absence_window()
         values = set(map(int, self._truth.texts("saved", name, first, last)))
         unsaved = not any(event.moment <= first for event in self._truth.of("saved", name))
         return _among(values | ({HEROES[name]} if unsaved else set()), step.values["value"])
@@ -584,7 +604,10 @@ class Judge:
     @judges('the query "{sql}" returns these rows:', 'the query "{sql}" returns no rows')
     @judges('the query "{sql}" returns {value}')
     def _notes(self, step):
-        tables = [[e.who for e in self._truth.of("wrote") if e.moment <= moment] for moment in self._window()]
+        tables = [
+            [e.who for e in self._truth.of("wrote") if e.moment <= moment]
+            for moment in self._absence_window()
+        ]
         if "value" in step.values:
             return _among(map(len, tables), step.values["value"])
         return {sorted(table) == sorted(name for [name] in (step.table or [])[1:]) for table in tables}
@@ -633,16 +656,16 @@ class Judge:
         return not left or left.moment > moment
 
     def _stand(self, step, breaches, **more):
-        self._window()
+        self._absence_window(more.get("onlooker"))
         self._standing = Standing(step.phrase, self._index, breaches, **more)
 
     @judges(END)
     def _end(self, step):
         standing = self._standing
         if standing is None:
-            self._window()
+            self._absence_window()
             return None
-        first, last = self._onlookers_window(standing.onlooker) if standing.onlooker else self._window()
+        first, last = self._absence_window(standing.onlooker)
         right = self._absent(standing.breaches(), (first, last))
         if standing.surely and False in right:
             return {False} if standing.surely(first, last) else {True, False}
