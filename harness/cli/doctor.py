@@ -37,7 +37,11 @@ def run(args: argparse.Namespace) -> int:
         if finding.advice:
             print(f"{finding.advice}\n")
         for key, value in finding.keys.items():
-            print("  Under [{}], set:  {} = {}\n".format(*key.split("."), value))
+            section, name = key.split(".")
+            change = (
+                f"set:  {name} = {value}" if value else f"remove {name}, or set an inherited one to false"
+            )
+            print(f"  Under [{section}], {change}\n")
     if any(finding.result == "failed" for finding in findings):
         return 2
     unchecked = ", ".join(finding.part for finding in findings if finding.result == "not checked")

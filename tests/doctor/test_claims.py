@@ -60,8 +60,9 @@ WRONG = {
         Habits(slow="queue", pulsed=True, chatter=True),
         {"turn.fence": FENCE},
         "order",
-        {QUEUE: "true", "turn.fence": "false"},
+        {QUEUE: "true", "turn.fence": None},
     ),
+    "a queue that is emptied each round": (Habits(slow="batch"), {QUEUE: "true"}, "order", {QUEUE: "false"}),
     "replies later than reply_seconds": (
         Habits(pulsed=True),
         {"turn.reply_seconds": "0.05"},

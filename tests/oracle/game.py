@@ -252,8 +252,10 @@ class Game:
         before = [player.vitals for player in players]
         self.note("round")
         for player in players[::-1]:
-            if player.queued and player in self.players:
-                self.obey(player, *player.queued.pop(0))
+            for command in player.queued[: None if self.has("slow", "batch") else 1]:
+                player.queued.remove(command)
+                if player in self.players:
+                    self.obey(player, *command)
         self.kettles = [(rounds - 1, *rest) for rounds, *rest in self.kettles if rounds]
         for rounds, player, cause in self.kettles:
             if rounds == 0 and player in self.players:
@@ -278,7 +280,7 @@ class Game:
         player.at_prompt = False  # The player's Enter has moved the cursor.
         if not player.name:
             self.enter(player, line)
-        elif self.has("slow", "queue") and line.partition(" ")[0] in SLOW and not player.asked:
+        elif self.has("slow", "queue", "batch") and line.partition(" ")[0] in SLOW and not player.asked:
             player.queued.append((number, line))
             self.tell(player)
         else:

@@ -191,7 +191,7 @@ class Judge:
         return first, max(first, self._before_later_steps(latest))
 
     def _absence_window(self, onlooker=None):
-        """A game may still run the commands of a player who has dropped the connection, and nothing says so."""
+        """A game may still run the commands of a player who dropped the connection, unseen."""
         first, last = self._window()
         if any(command.who != onlooker for command in self._earlier()) and onlooker:
             last = max(last, self._window(but=onlooker, more=ROUND)[1])

@@ -60,7 +60,7 @@ def bare(habits):
 def write(path, habits, keys):
     (path.parent / "fixtures").mkdir(exist_ok=True)
     (path.parent / "fixtures" / "minimal.sql").write_text(SCHEMA)
-    lines = "".join(f"{key} = {value}\n" for key, value in keys.items() if value != "false")
+    lines = "".join(f"{key} = {value}\n" for key, value in keys.items() if value)
     path.write_text(lines + _BARE % (Path(__file__).parent, habits, COLUMNS))
     return path
 

@@ -1,8 +1,10 @@
-"""Holds `turn.reply_seconds`, `turn.fence` and `turn.queue_per_round` against how the game runs commands."""
+"""Holds `turn.reply_seconds`, `turn.fence` and `turn.queue_per_round` against how commands are run."""
 
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
+from typing import Literal
 
 from harness.tools.doctor.finding import Finding, seconds
 from harness.tools.doctor.listener import Heard, Listener
@@ -11,119 +13,89 @@ _HARMLESS = "time"  # Where a game has no such command, its complaint serves as 
 _NUMBER = re.compile(r"-?\d+")
 
 
-def check_commands(listener: Listener, idle: list[Heard], slow: str | None) -> Iterator[Finding]:
-    """`idle` is what comes unasked. `slow` is a command that takes a round or causes lag."""
-    turn, timings = listener.profile.turn, listener.timings
-    harmless = turn.fence.send if turn.fence else _HARMLESS
-    unasked = {line for heard in idle for line in _lines(heard, listener)}
-    start = len(listener.heard)
-    tries = [_reply(listener, [harmless], unasked, timings.turn * 8 // 7) for _ in range(2)]
-    common = [line for line in tries[0] if line in tries[1]]
-    if turn.fence:
-        recent = listener.heard[start:]
-        if chatter := next(filter(None, (turn.fence.expect.search(heard.text) for heard in idle)), None):
-            yield _failed("replies", f'turn.fence.expect matches "{chatter[0].strip()}", which came unasked.')
-            return
-        replies = [
-            turn.fence.expect.findall(re.sub(rf"(?m){re.escape(harmless)}$", "", h.text)) for h in recent
-        ]
-        if sum(map(bool, replies)) < len(tries):
-            yield _failed(
-                "replies", f'turn.fence.expect does not match the reply to "{harmless}": {[*tries[0]]}'
-            )
-            return
-    if not common:
-        yield Finding("replies", "not checked", f'"{harmless}" brings no words, or not the same ones twice')
-        return
-    wait, pattern = max(reply[common[0]] for reply in tries), re.sub(r"\\ ", " ", re.escape(common[0]))
-    expect = json.dumps(pattern.replace("0", r"-?\d+"), ensure_ascii=False)
-    fence = {} if turn.fence else {"turn.fence": f'{{ send = "{harmless}", expect = {expect} }}'}
-    fence |= {"turn.queue_per_round": "false"} if turn.queue_per_round else {}
-    late, said = wait > timings.jitter, f'"{harmless}" is answered in {seconds(wait)} s'
-    if timings.reply < wait <= timings.turn // 4:
-        yield _failed(
-            "replies", f"{said}, later than turn.reply_seconds.", {"turn.reply_seconds": seconds(wait * 2)}
-        )
-        return
-    yield Finding("replies", "ok", said)
+class Commands:
+    def __init__(self, listener: Listener, idle: list[Heard]) -> None:
+        """`idle` is what comes unasked."""
+        self._listener, self._timings, self._turn = listener, listener.timings, listener.profile.turn
+        self._idle = idle
+        self._unasked = {line for heard in idle for line in self._lines(heard)}
+        self._harmless = self._turn.fence.send if self._turn.fence else _HARMLESS
 
-    order = _order(listener, slow, harmless, unasked, common[0], wait) if slow else None
-    if order == "overtakes" and not turn.queue_per_round:
-        keys = {"turn.queue_per_round": "true"} | ({"turn.fence": "false"} if turn.fence else {})
-        yield _failed(
-            "order", f'"{harmless}" overtakes "{slow}", which waits for a round. No fence works here.', keys
-        )
-    elif order == "overtakes unevenly" and (turn.fence or turn.queue_per_round):
-        keys = {"turn.fence" if turn.fence else "turn.queue_per_round": "false"}
-        yield _failed("order", f'"{harmless}" overtakes "{slow}", which does not run once a round.', keys)
-    elif order == "waits" and fence and not (turn.queue_per_round and wait > timings.reply):
-        yield _failed(
-            "order", f'"{harmless}" waits behind "{slow}", and only a fence shows for how long.', fence
-        )
-    elif order in ("overtakes", "overtakes unevenly", "waits"):
-        yield Finding(
-            "order", "ok", f'"{harmless}" {"waits behind" if order == "waits" else "overtakes"} "{slow}"'
-        )
-    else:
-        why = (
-            f'"{slow}" held nothing up'
-            if slow
-            else "name a command that takes a round or causes lag with --slow"
-        )
-        keys = fence if late and not turn.queue_per_round else {}
-        if keys and (wait > timings.reply or any(_lines(h, listener) and not h.marker for h in idle)):
-            yield _failed(
-                "order", f"A reply that takes {seconds(wait)} s cannot be told from other text ({why}).", keys
-            )
+    def findings(self, slow: str | None) -> Iterator[Finding]:
+        """`slow` is a command that takes a round or causes lag."""
+        finding, timings, fence = partial(Finding, "replies"), self._timings, self._turn.fence
+        harmless, start = self._harmless, len(self._listener.heard)
+        # An odd span, so that the two tries fall at different places in a round.
+        first, second = (self._replies([harmless], timings.turn * 8 // 7) for _ in range(2))
+        texts = [re.sub(rf"(?m){re.escape(harmless)}$", "", h.text) for h in self._listener.heard[start:]]
+        reply, wait = next(((a, max(t, u)) for a, t in first for b, u in second if a == b), ("", 0))
+        answered = f'"{harmless}" is answered in {seconds(wait)} s'
+        if fence and (chatter := fence.expect.search("".join(heard.text for heard in self._idle))):
+            yield finding("failed", f'turn.fence.expect matches "{chatter[0].strip()}", which came unasked.')
+        elif fence and sum(bool(fence.expect.search(text)) for text in texts) < 2:
+            yield finding("failed", f"turn.fence.expect does not match the reply:\n\n{''.join(texts)[:600]}")
+        elif not reply:
+            yield finding("not checked", f'"{harmless}" brings no words, or not the same ones twice')
+        elif timings.reply < wait <= timings.turn // 4:
+            keys = {"turn.reply_seconds": seconds(wait * 2)}
+            yield finding("failed", f"{answered}, which is later than turn.reply_seconds.", keys=keys)
         else:
-            yield Finding(
-                "order", "not checked", why, "If commands run in order, a fence helps." * bool(keys), keys
+            yield finding("ok", answered)
+            yield self._order(slow, reply, wait)
+
+    def _order(self, slow: str | None, reply: str, wait: int) -> Finding:
+        finding, turn, timings = partial(Finding, "order"), self._turn, self._timings
+        order = self._try_slow(slow, reply, wait) if slow else None
+        seen = f'"{self._harmless}" {"waits behind" if order == "lag" else "overtakes"} "{slow}"'
+        expect = json.dumps(re.escape(reply).replace("\\ ", " ").replace("0", _NUMBER.pattern))
+        no_queue = {"turn.queue_per_round": "false"} if turn.queue_per_round else {}
+        no_fence = {"turn.fence": None} if turn.fence else {}
+        fence = {} if turn.fence else {"turn.fence": f'{{ send = "{self._harmless}", expect = {expect} }}'}
+        if order == "queue" and not turn.queue_per_round:
+            keys = {"turn.queue_per_round": "true"} | no_fence
+            return finding("failed", f"{seen}, which waits for a round. No fence works here.", keys=keys)
+        if order == "neither" and (no_fence or no_queue):
+            return finding("failed", f"{seen}, which does not run once a round.", keys=no_fence | no_queue)
+        if order == "lag" and fence and not (turn.queue_per_round and wait > timings.reply):
+            return finding("failed", f"{seen}, and only a fence shows for how long.", keys=fence | no_queue)
+        if order:
+            return finding("ok", seen)
+        why = f'"{slow}" held nothing up' if slow else "--slow names no command that takes a round or lags"
+        if wait <= timings.jitter or turn.fence or turn.queue_per_round:
+            return finding("not checked", why)
+        advice = "If the game runs each player's commands in order, give it a fence."
+        if wait > timings.reply or any(self._lines(heard) and not heard.marker for heard in self._idle):
+            return finding(
+                "failed", f"So late a reply cannot be told from other text, and {why}.", advice, fence
             )
+        return finding("not checked", why, advice, fence)
 
+    def _try_slow(self, slow: str, reply: str, wait: int) -> Literal["lag", "queue", "neither"] | None:
+        timings = self._timings
+        for _ in range(2):  # The first try may fall just before a round.
+            lines = self._replies([slow, self._harmless], timings.patience + timings.turn // 2)
+            answered = next((at for line, at in lines if line == reply), timings.patience)
+            if answered > 2 * wait + timings.slack:
+                return "lag"
+            if min((at for line, at in lines if line != reply), default=0) > answered:
+                times = sorted({at for _, at in self._replies([slow, slow], timings.patience)})
+                in_time = len(times) > 1 and times[0] <= timings.turn + timings.reply
+                return "queue" if in_time and timings.whole_rounds(times[1] - times[0]) else "neither"
+        return None
 
-def _order(
-    listener: Listener, slow: str, harmless: str, unasked: set[str], reply: str, wait: int
-) -> str | None:
-    timings = listener.timings
-    for _ in range(2):  # The first try may fall just before a round.
-        lines = _reply(listener, [slow, harmless], unasked, timings.patience + timings.turn // 2)
-        answered = lines.pop(reply, timings.patience)
-        if answered > 2 * wait + timings.slack:
-            return "waits"
-        if lines and min(lines.values()) > answered:
-            began = listener.clock.now
-            _reply(listener, [slow, slow], unasked, timings.patience)
-            times = [
-                h.at - began for h in listener.heard if h.at >= began and _lines(h, listener, slow) - unasked
-            ]
-            even = len(times) > 1 and times[0] <= timings.turn + timings.reply
-            return "overtakes" if even and timings.whole_rounds(times[1] - times[0]) else "overtakes unevenly"
-    return None
+    def _replies(self, commands: list[str], span: int) -> list[tuple[str, int]]:
+        """The new lines that follow the commands, each with how long it took to come."""
+        began = self._listener.clock.now
+        for command in commands:
+            self._listener.send(command)
+        lines = [
+            (line, h.at - began) for h in self._listener.listen(span) for line in self._lines(h, *commands)
+        ]
+        return [(line, at) for line, at in lines if line not in self._unasked]
 
-
-def _reply(listener: Listener, commands: list[str], unasked: set[str], span: int) -> dict[str, int]:
-    """The new lines that follow the commands, each with how long it took to come."""
-    began = listener.clock.now
-    for command in commands:
-        listener.send(command)
-    heard = reversed(listener.listen(span))
-    lines = {line: h.at - began for h in heard for line in sorted(_lines(h, listener, *commands) - unasked)}
-    return dict(sorted(lines.items(), key=lambda pair: pair[1]))
-
-
-def _lines(heard: Heard, listener: Listener, *echoes: str) -> set[str]:
-    """Whole lines of words, with 0 for each number."""
-    prompt = listener.profile.vitals.pattern
-    *lines, _ = (prompt.sub("", heard.text) if prompt else heard.text).split("\n")
-    stripped = (_NUMBER.sub("0", line).strip(" >") for line in lines if not line.strip().endswith(echoes))
-    return {line for line in stripped if re.search(r"[^\W\d]", line)}
-
-
-def _failed(part: str, detail: str, keys: dict[str, str] | None = None) -> Finding:
-    return Finding(
-        part,
-        "failed",
-        detail,
-        "" if keys else "Match each reply that the fence can get, and no more.",
-        keys or {},
-    )
+    def _lines(self, heard: Heard, *echoes: str) -> list[str]:
+        """Whole lines of words, with 0 for each number."""
+        prompt = self._listener.profile.vitals.pattern
+        *lines, _ = (prompt.sub("", heard.text) if prompt else heard.text).split("\n")
+        lines = [_NUMBER.sub("0", line).strip(" >") for line in lines if not line.strip().endswith(echoes)]
+        return [line for line in lines if re.search(r"[^\W\d]", line)]

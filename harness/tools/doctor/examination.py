@@ -9,7 +9,7 @@ from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game
 from harness.game.game import world_of
 from harness.report.text import first_difference, label
-from harness.tools.doctor.commands import check_commands
+from harness.tools.doctor.commands import Commands
 from harness.tools.doctor.finding import Finding
 from harness.tools.doctor.listener import Listener
 from harness.tools.doctor.rounds import Rounds
@@ -118,8 +118,8 @@ class _Examination:
         yield self._ok(", ".join(f"{label(vital)} {value}" for vital, value in listener.first.vitals.items()))
         if wounded and (hp := listener.first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
             advice = (
-                "Map hp to where the game keeps it, in [database.characters] or [seeding]. If the game heals at "
-                "login, no scenario can seed HP: take hp out of the mapping, and wound by a command."
+                "Map hp to where the game keeps it, in [database.characters] or [seeding]. If the game "
+                "heals at login, no scenario can seed HP: leave hp unmapped, and wound by a command."
             )
             yield Finding(
                 "seeded HP", "failed", f"{_SEEDED_HP} HP was seeded, and the game shows {hp}.", advice
@@ -140,12 +140,12 @@ class _Examination:
         if wounded and (hp := rested().first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
             detail = f"a character seeded with {_SEEDED_HP} HP had {hp} when it logged on some turns later"
             if world.setup.profile.server.shared:
-                advice = "The game heals those who are offline, so one scenario would spoil the next one's seeding."
+                advice = "The game heals those who are offline, so scenarios would spoil each other's HP."
                 yield Finding("seeded HP", "failed", f"On this shared server, {detail}.", advice, _UNSHARED)
             else:
                 yield Finding("seeded HP", "ok", f"it arrives, but {detail}")
         self.part = "replies"
-        yield from check_commands(rested(), rounds.idle, self._slow)
+        yield from Commands(rested(), rounds.idle).findings(self._slow)
 
     def _play_idle(self) -> Game:
         with closing(self._create()) as game:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,9 +11,8 @@ class Finding:
     result: Literal["ok", "not checked", "failed"]
     detail: str
     advice: str = ""
-    keys: dict[str, str] = field(
-        default_factory=dict
-    )  # to set in the profile, as "turn.seconds" and its TOML
+    # What to change in the profile: each key as "turn.seconds", with its value in TOML or None to remove it.
+    keys: Mapping[str, str | None] = field(default_factory=dict)
 
 
 def seconds(span: float) -> str:

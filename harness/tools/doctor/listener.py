@@ -1,4 +1,4 @@
-"""Hears a player's connection without the engine, which would believe the profile and add commands of its own."""
+"""Hears a player's connection without the engine, which would believe the profile and type by itself."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -32,9 +32,8 @@ class Listener:
         self._connection = connection
         self._last_lines = world.server.last_lines
         self._sent_at = world.now
-        self.listen(
-            self.timings.reply + nanoseconds(self.profile.vitals.delay_seconds)
-        )  # The rest of the login.
+        # The rest of the login's output may still come.
+        self.listen(self.timings.reply + nanoseconds(self.profile.vitals.delay_seconds))
 
     @property
     def vitals(self) -> dict[str, Value]:

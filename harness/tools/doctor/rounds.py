@@ -1,6 +1,7 @@
-"""Holds `turn.seconds`, `vitals.poll` and `vitals.only_on_change` against what an idle player's vitals do."""
+"""Holds `turn.seconds`, `vitals.poll` and `vitals.only_on_change` against an idle player's vitals."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
@@ -17,121 +18,94 @@ _LONGEST_SEARCH = 400 * SECOND  # on the stepped clock, for a round far longer t
 
 class Rounds:
     def __init__(self, listener: Listener) -> None:
-        """Listens in silence, and then with frequent fresh looks, if anything gives one."""
+        """Listens in silence, and then takes many fresh looks, if the poll or an empty line gives one."""
         self._listener, self._timings, self._vitals = listener, listener.timings, listener.profile.vitals
-        turn, reply, start = self._timings.turn, self._timings.reply, listener.heard[-1]
-        search = max((_ROUNDS + 1) * turn, _LONGEST_SEARCH if self._timings.stepped else 0)
-        before = [Heard(start.at, "", listener.vitals, marker=False)]
-        self.idle = listener.listen(
-            search, lambda heard: max(len(_changes(before + heard)), sum(h.marker for h in heard)) >= _ROUNDS
-        )
-        self._changes = pushed = _changes(before + self.idle)
-        self._blur = nanoseconds(self._vitals.delay_seconds)
-        listener.listen(self._blur)  # The last round's reading may still be on its way.
-        self._silent: list[Heard] = []  # fresh looks that showed a change of which nothing had told
-        self._look, carried = self._vitals.poll or "", listener.vitals
-        first = listener.ask(self._look, self._timings.patience if self._look else reply)
-        self._can_look = first is not None
-        if first is None:
-            return
-        start_at, limit, looks = len(listener.heard) - 1, first.at + search, [(carried, first)]
-        while len(_changes(listener.heard[start_at:])) < _ROUNDS and listener.clock.now < limit:
-            listener.listen(max(turn // _LOOKS_A_TURN, self._blur))
-            carried = listener.vitals
-            looks += [(carried, look) for look in [listener.ask(self._look, reply)] if look]
-        # A round that tells of itself may come between a look and its reply.
-        told = {
-            at
-            for at in (look.at for _, look in looks)
-            if pushed and self._timings.whole_rounds(at - pushed[-1])
-        }
-        self._silent = [look for carried, look in looks if look.vitals != carried and look.at not in told]
+        self._search = max((_ROUNDS + 1) * self._timings.turn, _LONGEST_SEARCH * self._timings.stepped)
+        self._blur = nanoseconds(self._vitals.delay_seconds)  # how late a change may be noticed
+        before = [Heard(0, "", listener.vitals, marker=False)]
+
+        def enough(heard: list[Heard]) -> bool:
+            return max(len(_changes(before + heard)), sum(each.marker for each in heard)) >= _ROUNDS
+
+        self.idle = listener.listen(self._search, enough)
+        self._changes = _changes(before + self.idle)
+        listener.listen(self._blur)
+        self._silent = False  # whether a fresh look showed a change of which nothing had told
+        poll = self._vitals.poll or ""
+        self._can_look = self._look(poll, self._timings.patience if poll else self._timings.reply)
+        start, limit = len(listener.heard) - 1, listener.clock.now + self._search
+        pause = max(self._timings.turn // _LOOKS_A_TURN, self._blur)
+        while (
+            self._can_look and listener.clock.now < limit and len(_changes(listener.heard[start:])) < _ROUNDS
+        ):
+            listener.listen(pause)
+            self._look(poll, self._timings.reply)
         if self._silent:
-            self._changes = _changes(listener.heard[start_at:])
-            self._blur = max(
-                later.at - earlier.at for (_, earlier), (_, later) in pairwise([*looks, looks[-1]])
-            )
+            self._changes = _changes(listener.heard[start:])
+            self._blur = max(pause, round(_period([heard.at for heard in listener.heard[start:]])))
+
+    def _look(self, command: str, patience: int) -> bool:
+        carried, look = self._listener.vitals, self._listener.ask(command, patience)
+        if look and look.vitals != carried:
+            # A round that tells of itself may have come between the command and its reply.
+            self._silent |= not any(self._timings.whole_rounds(look.at - at) for at in self._changes[-1:])
+        return look is not None
 
     def turn_length(self) -> Finding:
+        finding = partial(Finding, "turn length")
         turn, slack, changes = self._timings.turn, self._timings.slack, self._changes
         what, period = "A reading comes", _period([heard.at for heard in self.idle if heard.vitals])
         if self._listener.profile.turn.marker:
             what, period = "The marker comes", _period([heard.at for heard in self.idle if heard.marker])
             if not period:
                 raise CouldNotTell("turn.marker matches nothing that the server sends by itself.")
-        elif len(changes) > 2:
-            change_period = (changes[-1] - changes[0]) / (len(changes) - 1)
+        elif (gaps := len(changes) - 1) > 1:
+            between = (changes[-1] - changes[0]) / gaps
             # A game may show its prompt on every round, and heal on only some of them.
-            some_rounds = not self._silent and abs(period - turn) <= slack and change_period > turn
-            if not some_rounds and (self._silent or abs(change_period - period) > slack):
-                what, period, slack = (
-                    "The vitals change",
-                    change_period,
-                    slack + self._blur // (len(changes) - 1),
-                )
+            on_some_rounds = abs(period - turn) <= slack and between > turn
+            if self._silent or not (on_some_rounds or abs(between - period) <= slack):
+                what, period, slack = "The vitals change", between, slack + self._blur // gaps
         elif self._vitals.poll is not None or self._vitals.only_on_change or not period:
-            return Finding(
-                "turn length", "not checked", "nothing marks a round, and the vitals hardly change"
-            )
+            return finding("not checked", "nothing marks a round, and the vitals hardly change")
         if abs(period - turn) <= slack:
-            return Finding("turn length", "ok", f"{what.lower()} every {seconds(turn)} s")
+            return finding("ok", f"{what.lower()} every {seconds(turn)} s")
         detail = f"{what} every {seconds(period)} s, and the profile's turn is {seconds(turn)} s."
-        advice = "Set turn.seconds to the game's round, and any turn.marker to what ends one."
-        return Finding("turn length", "failed", detail, advice, {"turn.seconds": seconds(period)})
+        return finding("failed", detail, keys={"turn.seconds": seconds(period)})
 
-    def readings(
-        self, log_on_again: Callable[[], dict[str, Value]], rested: Callable[[], Listener]
-    ) -> Finding:
-        """`rested` enters with a character whose vitals will soon stand still."""
-        vitals, carried, first = self._vitals, self._listener.vitals, self._listener.first.vitals
+    def readings(self, log_on_again: Callable[[], dict[str, Value]], rest: Callable[[], Listener]) -> Finding:
+        """`rest` enters with a character whose vitals will soon stand still."""
+        finding, vitals, carried = partial(Finding, "readings"), self._vitals, self._listener.vitals
         if vitals.poll is not None and not self._can_look:
-            return Finding(
-                "readings", "failed", f'The poll "{vitals.poll}" brings no reading.', "Name one that does."
-            )
-        # A game that saves nothing shows the first reading again.
-        stale = self._silent or (not self._can_look and log_on_again() not in (carried, first))
+            return finding("failed", f'The poll "{vitals.poll}" brings no reading.')
+        fresh = carried if self._can_look else log_on_again()
+        poll = {"vitals.poll": '""'} if self._can_look and vitals.poll is None else {}
+        # A game that saves nothing shows the first reading again, which proves nothing.
+        stale = self._silent or fresh not in (carried, self._listener.first.vitals)
         if stale and (vitals.poll is None or vitals.only_on_change):
-            keys = {"vitals.poll": '""'} if self._can_look and vitals.poll is None else {}
-            keys |= {"vitals.only_on_change": "false"} if vitals.only_on_change else {}
             detail = "The vitals changed, and the server did not say so until it was asked."
-            return Finding(
-                "readings", "failed", detail, "vitals.poll must be a command that brings a reading.", keys
-            )
+            keys = poll | ({"vitals.only_on_change": "false"} if vitals.only_on_change else {})
+            return finding("failed", detail, "vitals.poll must be a command that brings a reading.", keys)
         if vitals.poll is not None:
-            return Finding("readings", "ok", f'the poll "{vitals.poll}" brings one')
-        if vitals.only_on_change and not self._changes:
-            return Finding(
-                "readings", "not checked", "the vitals never changed, so only_on_change is untested"
-            )
+            return finding("ok", f'the poll "{vitals.poll}" brings one')
+        if vitals.only_on_change and self._changes and fresh == carried:
+            return finding("ok", "each change was sent, as a fresh look showed")
         if vitals.only_on_change:
-            return Finding("readings", "ok", "each change was sent, as a fresh look showed")
-        listener = rested()
+            return finding("not checked", "no change could be held against a fresh look")
+        listener = rest()
         listener.listen(self._timings.turn)
         times = [heard.at for heard in listener.listen(_ROUNDS * self._timings.turn) if heard.vitals]
         if any(sum(self._timings.whole_rounds(at - start) for at in times) >= _ROUNDS - 2 for start in times):
-            return Finding("readings", "ok", "every round brings one")
-        keys = (
-            {"vitals.only_on_change": "true"}
-            if self._changes
-            else {"vitals.poll": '""'}
-            if self._can_look
-            else {}
-        )
-        advice = "Set vitals.only_on_change if it sends every change, or else vitals.poll."
-        return Finding("readings", "failed", "A round that changes nothing brings no reading.", advice, keys)
+            return finding("ok", "every round brings one")
+        advice = "Set vitals.only_on_change if the game sends every change, or else vitals.poll."
+        keys = {"vitals.only_on_change": "true"} if self._changes else poll
+        return finding("failed", "A round that changes nothing brings no reading.", advice, keys)
 
 
 def _changes(heard: list[Heard]) -> list[int]:
     """When one vital changed: the first to do so, since each may have a timer of its own."""
-    pairs = list(pairwise(each for each in heard if each.vitals))
-    names = (
-        name
-        for old, new in pairs
-        for name, value in new.vitals.items()
-        if old.vitals.get(name, value) != value
-    )
-    name = next(names, "")
-    return [new.at for old, new in pairs if old.vitals.get(name) != new.vitals.get(name)]
+    pairs = pairwise(each for each in heard if each.vitals)
+    changes = [(k, new.at) for old, new in pairs for k, v in new.vitals.items() if old.vitals.get(k, v) != v]
+    return [at for name, at in changes if name == changes[0][0]]
 
 
 def _period(times: list[int]) -> float:
