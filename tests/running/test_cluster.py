@@ -121,7 +121,7 @@ def test_hidden_files_and_environments_stay_at_home(project):
     project.write("server/start", "").chmod(0o755)
     (project.path / "server/loop").symlink_to(project.path)
 
-    with tarfile.open(fileobj=BytesIO(packed(project).archive)) as archive:
+    with tarfile.open(fileobj=BytesIO(packed(project).data)) as archive:
         names = {name for name in archive.getnames() if not name.endswith(".sql")}
         assert archive.getmember("server/start").mode == 0o755
     assert names - {f"steps/{file.name}" for file in project.path.glob("steps/*.py")} == {
