@@ -19,7 +19,7 @@ from harness.report.words import counted
 from harness.running.suite import Suite
 from harness.textfiles import write_atomically
 from harness.tools.census import drafts, record, table
-from harness.tools.census.findings import ACTS, UNKNOWN, Finding, classify
+from harness.tools.census.findings import ACTS, UNKNOWN, EffectFinding, classify
 from harness.tools.census.probe import Probe, default_probe, probe_in
 from harness.tools.census.run import probe_suite, run_probes
 from harness.tools.census.usage import count_usage
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _require_complete(findings: dict[str, Finding], *, saving: bool) -> None:
+def _require_complete(findings: dict[str, EffectFinding], *, saving: bool) -> None:
     if unknown := [f"  {name}: {finding}" for name, finding in findings.items() if finding.kind == UNKNOWN]:
         opening = f"The census is not complete{', so it was not saved' if saving else ''}."
         raise CouldNotTell("\n".join([opening, *unknown]))
@@ -101,7 +101,7 @@ def _place_usual_files(args: argparse.Namespace, project: Path) -> None:
             setattr(args, flag, Path(os.path.relpath(project / file)))
 
 
-def _check_files(args: argparse.Namespace, method: record.Record) -> dict[str, Finding]:
+def _check_files(args: argparse.Namespace, method: record.Record) -> dict[str, EffectFinding]:
     """Finds what is wrong with the files before the long part. Returns the saved findings."""
     if args.draft and args.draft.exists():
         raise CouldNotTell(f"{args.draft} exists already. Name a new file: --draft FILE")
@@ -117,7 +117,7 @@ def _check_files(args: argparse.Namespace, method: record.Record) -> dict[str, F
 
 
 def _report_changes(
-    args: argparse.Namespace, saved: dict[str, Finding], findings: dict[str, Finding]
+    args: argparse.Namespace, saved: dict[str, EffectFinding], findings: dict[str, EffectFinding]
 ) -> bool:
     unknown = {name for name, finding in findings.items() if finding.kind == UNKNOWN}
     compared = [name for name in (findings if args.effects else findings | saved) if name not in unknown]

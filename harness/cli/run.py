@@ -16,7 +16,7 @@ from harness.cli._execution import add_execution, progress, say
 from harness.cli._options import add_selection, add_settings, exit_code, settings_of
 from harness.engine.settings import Settings
 from harness.engine.setup import cached_profile
-from harness.errors import CouldNotTell, NotPassed
+from harness.errors import CouldNotTell, NotPassed, describe_error
 from harness.gherkin.command_runner import CommandRunner
 from harness.gherkin.scenarios import Scenario
 from harness.report.runs import RunFolder, record_refusal, run_problem
@@ -92,7 +92,7 @@ def _run_once(args: argparse.Namespace) -> int:
             record_refusal(_project(args), error)
             raise
         results = Results(RunFolder.create(suite.project))
-        cleanup.callback(_conclude, suite, results, is_shard=bool(shard))
+        cleanup.push(lambda _, error, __: _conclude(suite, results, error, is_shard=bool(shard)))
         cleanup.callback(suite.close)
         if shard:
             shard.save(results.folder.path)
@@ -112,12 +112,14 @@ def _project(args: argparse.Namespace) -> Path:
     return Path.cwd()
 
 
-def _conclude(suite: Suite, results: Results, *, is_shard: bool) -> None:
+def _conclude(suite: Suite, results: Results, error: BaseException | None, *, is_shard: bool) -> None:
     with interrupts.held_back():
         results.note_faults(faults := suite.take_faults())
         for message in dict.fromkeys(fault.message for fault in faults):
             say(printable(f"Could not tell: {message}\n"))
-        if not results.verdicts and not is_shard:
+        if error and results.verdicts <= {"passed"}:
+            results.add(run_problem(describe_error(error)))
+        elif not results.verdicts and not is_shard:
             results.add(run_problem(ALL_SKIPPED))
         results.write_reports()
 

@@ -156,7 +156,8 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
         return failed
 
     def run_hook(self, hook_name: str, *arguments: Any) -> Any:
-        if not (self.current or self.config.dry_run) and (scenario := self.context.innermost("scenario")):
+        may_begin = hook_name.startswith("before_") and not (self.current or self.config.dry_run)
+        if may_begin and (scenario := self.context.innermost("scenario")):
             self.current = self._begin(scenario_from(scenario, self.project))
         failures = self.hook_failures
         passed = super().run_hook(hook_name, *arguments)

@@ -74,7 +74,7 @@ class Scenario:
 
     @property
     def step_count(self) -> int:
-        return sum(1 for _ in self._model.all_steps)
+        return len(self._model.steps) + len(self._model.background_steps if self._model.background else ())
 
     @property
     def own_steps(self) -> list[StepText]:

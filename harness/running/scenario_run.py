@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 from harness.engine.provider import ServerLease
 from harness.engine.settings import Settings
 from harness.engine.setup import Setup
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, NotPassed, describe_error
-from harness.game import Game
+from harness.game import Game, Player
 from harness.game.game import game_in
 from harness.gherkin.matching import meaning_of
 from harness.gherkin.runner import Runner
@@ -65,31 +66,22 @@ class ScenarioRun:
         self._obstacle = _OWN_BEFORE_SCENARIO  # raised by the first step, where behave shows it well
         self._steps_done = 0
         self._in_step = False
-        self.timeline, flags = Timeline(), ""
-        try:
-            parsed = Settings.parse({**settings, **job.settings})
-            flags = parsed.as_flags(_usual_settings(runner))
-            self._world = World(Setup(parsed, runner.project), lease)
-            self._world.checks.recording = job.recording
-            self.timeline = self._world.timeline
-        except NotPassed as error:
-            self._obstacle = str(error)
-        timeline = self.timeline
-        timeline.feature, timeline.name, timeline.location = (
-            scenario.feature,
-            scenario.name,
-            scenario.location,
-        )
-        timeline.tags = list(scenario.tags)
-        place = shlex.quote(f"{Path(scenario.file).as_posix()}:{scenario.line}")
-        timeline.rerun = f"behave {place} {flags}".rstrip()
+        self._project, self._settings = runner.project, {**settings, **job.settings}
+        rerun = f"behave {shlex.quote(f'{Path(scenario.file).as_posix()}:{scenario.line}')}"
+        with suppress(CouldNotTell):  # `open_game` meets it too.
+            rerun += f" {Settings.parse(self._settings).as_flags(_usual_settings(runner))}"
+        tags = list(scenario.tags)
+        self.timeline = Timeline(scenario.feature, scenario.name, scenario.location, tags, rerun=rerun)
 
     def open_game(self, context: Context) -> None:
-        if self._world is None:
-            return
-        game = context.game = game_in(self._world)
-        context.player = FirstPlayer(game, self._world.setup)  # type: ignore[assignment]  # It stands for one.
+        """Not before, as the project's own hooks may first write the profile or set variables."""
         try:
+            world = self._world = World(Setup(Settings.parse(self._settings), self._project), self._lease)
+            for known in ("feature", "name", "location", "tags", "rerun", "verdict", "message"):
+                setattr(world.timeline, known, getattr(self.timeline, known))
+            self.timeline, world.checks.recording = world.timeline, self._job.recording
+            game = context.game = game_in(world)
+            context.player = cast(Player, FirstPlayer(game, world.setup))
             # An error or a crash comes before the step that expects it, so the game is told beforehand.
             for meaning in map(meaning_of, self.scenario.steps):
                 if meaning.entry and meaning.entry.announce and not meaning.problem:

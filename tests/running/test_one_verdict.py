@@ -41,7 +41,10 @@ def audit(context):
 FAULTS = {
     "before_step": ("def before_step(c, _): assert c.scenario.name != 'Last'", {"Last"}),
     "after_step": ("def after_step(c, _): assert c.scenario.name != 'Last'", {"Last"}),
-    "before ours": ("def before_scenario(c, s): assert s.name != 'Last'; hooks.before_scenario(c, s)", {"Last"}),
+    "before ours": (
+        "def before_scenario(c, s): assert s.name != 'Last'; hooks.before_scenario(c, s)",
+        {"Last"},
+    ),
     "instead of ours": ("def after_scenario(c, s): assert s.name != 'Last'", {"Last"}),
     "after ours": ("def after_scenario(c, s): hooks.after_scenario(c, s); assert s.name != 'Last'", {"Last"}),
     "scenario's tag": ("def after_tag(c, tag): assert tag != 'scenario'", {"Tagged"}),
@@ -128,7 +131,9 @@ def test_hooks_fire_alike_under_behave_and_run_and_a_named_runner(project):
 
 @pytest.mark.parametrize("way", WAYS)
 def test_the_last_attempt_of_a_retry_is_the_verdict(project, way):
-    project.scenarios({"Flaky": 'Given the file "flaky" is absent', "Hook": QUICK, "Broken": "Given no such step"})
+    project.scenarios(
+        {"Flaky": 'Given the file "flaky" is absent', "Hook": QUICK, "Broken": "Given no such step"}
+    )
     project.write("flaky", "")
     project.write("Hook", "")
     own_hooks(
@@ -259,6 +264,29 @@ def test_an_interrupt_between_scenarios_is_not_green_under_behave(project):
     write_features(project)
     own_hooks(project, "def after_rule(context, _): context.abort()")
     assert outcomes(project, "behave") == dict.fromkeys(IN_FEATURE, "passed") | {"Other": UNTOLD}
+
+
+def test_an_interrupt_after_the_last_scenario_is_not_green_under_run(project):
+    project.scenarios({"Good": QUICK})
+    own_hooks(
+        project,
+        "def stop(): raise KeyboardInterrupt\ndef before_all(c): hooks.before_all(c); c.add_cleanup(stop)",
+    )
+    assert project.cli("run").code == 130
+    assert project.timelines()["Good"].verdict == UNTOLD
+
+
+def test_a_hook_may_write_the_profile_before_it_opens_the_game(project):
+    project.scenarios({"Good": PASSES})
+    own_hooks(
+        project,
+        """
+        def before_scenario(context, scenario):
+            print('extends = "reference"', file=open("late.toml", "w"), flush=True)
+            hooks.before_scenario(context, scenario)
+        """,
+    )
+    assert outcomes(project, "behave -D profile=late.toml") == {"Good": "passed"}
 
 
 def test_failed_remembers_a_namesake_that_did_not_run_since(project):

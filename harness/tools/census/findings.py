@@ -23,7 +23,7 @@ _UNSTEADY_NUMBER = re.compile(r"\b0x[0-9a-f]+|\d{4,}")  # addresses, process ids
 
 
 @dataclass(frozen=True)
-class Finding:
+class EffectFinding:
     kind: str  # one of CLASSES
     seen: tuple[str, ...] = ()
 
@@ -31,13 +31,13 @@ class Finding:
         return f"{self.kind}: {'; '.join(self.seen)}" if self.seen else self.kind
 
 
-def classify(timeline: Timeline, control: Control, profile: Profile) -> Finding:
+def classify(timeline: Timeline, control: Control, profile: Profile) -> EffectFinding:
     if timeline.verdict == "could not tell":
-        return Finding(UNKNOWN, (one_line(headline(timeline.message)),))
+        return EffectFinding(UNKNOWN, (one_line(headline(timeline.message)),))
     if timeline.verdict == "failed":
         if error := _logged_error(timeline, profile):
-            return Finding(LOGS_AN_ERROR, (shortened(control.with_given_names(error)),))
-        return Finding(FAILS, (one_line(control.with_given_names(headline(timeline.message))),))
+            return EffectFinding(LOGS_AN_ERROR, (shortened(control.with_given_names(error)),))
+        return EffectFinding(FAILS, (one_line(control.with_given_names(headline(timeline.message))),))
     contrast = control.contrast(timeline)
     endings = [shown for shown in contrast.extra if is_worn_off(shown, profile)]
     extra = [shown for shown in contrast.extra if shown not in endings]
@@ -50,7 +50,7 @@ def classify(timeline: Timeline, control: Control, profile: Profile) -> Finding:
         *_text(timeline, extra, contrast.missing),
     ]
     seen = (*acts, *(_quoted(timeline, shown) for shown in endings))
-    return Finding(ACTS if acts else ONLY_WEARS_OFF if endings else NOTHING, seen)
+    return EffectFinding(ACTS if acts else ONLY_WEARS_OFF if endings else NOTHING, seen)
 
 
 def is_worn_off(shown: Shown, profile: Profile) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 from harness.errors import CouldNotTell
 from harness.textfiles import read_text, write_atomically
-from harness.tools.census.findings import CLASSES, Finding
+from harness.tools.census.findings import CLASSES, EffectFinding
 
 VERSION = 1
 _OPENING = "# What each effect does in the probe. Made by `mud-harness census --write`."
@@ -20,7 +20,7 @@ _OPENING = "# What each effect does in the probe. Made by `mud-harness census --
 class Record:
     seed: int
     probe: list[str]
-    effects: dict[str, Finding]
+    effects: dict[str, EffectFinding]
 
     def require_same_method(self, other: "Record", path: Path) -> None:
         if self.seed != other.seed:
@@ -65,16 +65,16 @@ def read(path: Path) -> Record:
     raise CouldNotTell(f"{path} is not a census: it needs version, seed, probe and [effects].")
 
 
-def _finding(path: Path, name: str, entry: Any) -> Finding:
+def _finding(path: Path, name: str, entry: Any) -> EffectFinding:
     if isinstance(entry, dict) and entry.get("class") in CLASSES:
         seen = entry.get("seen", [])
         if isinstance(seen, list) and all(isinstance(line, str) for line in seen):
-            return Finding(entry["class"], tuple(seen))
+            return EffectFinding(entry["class"], tuple(seen))
     raise CouldNotTell(f"{path}: effects.{name} needs a known class, and may have a list of strings in seen.")
 
 
 def changes(
-    before: Mapping[str, Finding], after: Mapping[str, Finding], names: Iterable[str]
+    before: Mapping[str, EffectFinding], after: Mapping[str, EffectFinding], names: Iterable[str]
 ) -> Iterator[str]:
     """A paragraph for each of `names` that is not as it was."""
     for name in names:

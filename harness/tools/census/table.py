@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from harness.profile import Profile
 from harness.report.words import one_line
-from harness.tools.census.findings import CLASSES, Finding
+from harness.tools.census.findings import CLASSES, EffectFinding
 from harness.tools.census.usage import Usage
 
 _CAVEAT = (
@@ -14,7 +14,7 @@ _CAVEAT = (
 )
 
 
-def table(findings: Mapping[str, Finding], usage: Usage) -> str:
+def table(findings: Mapping[str, EffectFinding], usage: Usage) -> str:
     rows = [("effect", "class", "rows", "scenarios", "against the control, from turn 0")]
     for name, finding in sorted(findings.items(), key=lambda item: CLASSES.index(item[1].kind)):
         in_fixtures = "-" if usage.rows is None else str(usage.rows[name])
@@ -29,7 +29,7 @@ def table(findings: Mapping[str, Finding], usage: Usage) -> str:
     return "\n".join(lines)
 
 
-def totals(findings: Mapping[str, Finding], profile: Profile) -> str:
+def totals(findings: Mapping[str, EffectFinding], profile: Profile) -> str:
     counts = Counter(finding.kind for finding in findings.values())
     lines = [", ".join(f"{kind}: {counts[kind]}" for kind in CLASSES if counts[kind]), _CAVEAT]
     if profile.census.worn_off is None:
