@@ -1,4 +1,5 @@
-from harness.gherkin import grammar, manual
+from harness.gherkin import grammar
+from harness.steps import manual
 from harness.steps.phrases import catalogue
 from tests.projects import ROOT
 
