@@ -1,8 +1,8 @@
 from typing import Any
 
 from harness.engine.setup import Setup
-from harness.errors import CouldNotTell
 from harness.game import Game
+from harness.game.order import OutOfOrder
 
 
 class FirstPlayer:
@@ -16,6 +16,6 @@ class FirstPlayer:
         if self._name is None:
             self._name = next(reversed(self._setup.plan.characters), self._setup.name)
             if self._name is None and attribute != "connect":
-                raise CouldNotTell('Nobody has logged on. Add the step: I log on as "NAME"')
+                raise OutOfOrder('Nobody has logged on. Add the step: I log on as "NAME"')
             self._name = self._name or "somebody"
         return getattr(self._game.player(self._name), attribute)

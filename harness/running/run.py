@@ -42,7 +42,7 @@ class Run:
         """Let the next run of each of these share a server, if the profile allows it."""
         settings = {**self.settings, **(settings or {})}
         with suppress(NotPassed):  # Each scenario reports it when it runs.
-            if allows_sharing(rehearse(settings, self.project)[0]):
+            if allows_sharing(rehearse(settings, self.project).setup):
                 self._provider.share(self._sharers(scenarios, settings))
 
     def _sharers(
@@ -51,10 +51,10 @@ class Run:
         for scenario in scenarios:
             entries = (meaning_of(step).entry for step in scenario.steps)
             if OWN_SERVER not in scenario.tags and not any(entry and entry.own_server for entry in entries):
-                setup, sound = rehearse(settings, self.project, scenario.steps)
+                rehearsal = rehearse(settings, self.project, scenario.steps)
                 # Raw rows can refer to characters and to each other, in ways that renaming would break.
-                if sound and not setup.plan.rows:
-                    yield scenario.location, setup
+                if not rehearsal.problems and not rehearsal.setup.plan.rows:
+                    yield scenario.location, rehearsal.setup
 
     def _new_run(self, scenario: Scenario, job: Job, results: Results | None = None) -> ScenarioRun:
         lease = self._provider.lease(scenario.location)
@@ -86,7 +86,7 @@ class BehaveRun(Run):
         with suppress(NotPassed):
             # A project's own hook could change what the next server will read.
             no_hooks_between = self._runner.own_hooks <= {"before_all", "after_all"}
-            if no_hooks_between and allows_starting_ahead(rehearse(self.settings, self.project)[0]):
+            if no_hooks_between and allows_starting_ahead(rehearse(self.settings, self.project).setup):
                 self._following = {this.location: following for this, following in pairwise(scenarios)}
 
     def begin(self, scenario: Scenario) -> ScenarioRun:
@@ -101,9 +101,9 @@ class BehaveRun(Run):
 
     def _start_ahead(self, scenario: Scenario) -> bool:
         if not self._provider.has_reserved(scenario.location):
-            setup, sound = rehearse(self.settings, self.project, scenario.steps)
-            if sound:
-                self._provider.start_ahead(scenario.location, setup)
+            rehearsal = rehearse(self.settings, self.project, scenario.steps)
+            if not rehearsal.problems:
+                self._provider.start_ahead(scenario.location, rehearsal.setup)
         return self._provider.has_reserved(scenario.location)
 
     def stop(self) -> None:

@@ -109,7 +109,7 @@ class Suite(Run):
         return profile is not None and profile.server.shared
 
     def setup_of(self, steps: Iterable[StepText] = ()) -> Setup:
-        return rehearse(self.settings, self.project, steps)[0]
+        return rehearse(self.settings, self.project, steps).setup
 
     def spec_for(self, jobs: Iterable[Job]) -> SuiteSpec:
         # behave finds the project from the first path, so that one must be the same as the suite's.
