@@ -15,7 +15,7 @@ EXPORTS = {
     "harness.errors": ["CouldNotTell", "Failed", "NotPassed", "did_you_mean", "nearest"],
 }
 RELEASED = Path(__file__).with_name("samples").joinpath("api.txt").read_text().splitlines()
-ADDED = []  # in the same form
+ADDED = ["Player.terminal"]  # in the same form
 
 
 @pytest.mark.parametrize("name", EXPORTS)
