@@ -43,7 +43,7 @@ def present(
         raise CouldNotTell(
             f'The vitals of "{client.name}" are unknown, because {turns.lost}, and none have come since.'
         )
-    previous = record.visit.turns[-2]
+    previous = turns.previous
     if previous.vitals is turns.latest.vitals and not turns.current.commands:
         return previous.number, previous.vitals
     stale = turns.latest.at < (previous.ended_at or 0) and not previous.vitals and not vitals.only_on_change
@@ -67,16 +67,22 @@ def await_commands(world: World, client: Client, *, own_commands: bool = True, v
         )
 
 
+def await_pushes(world: World, client: Client) -> None:
+    """Where values come late, until those of the present have come."""
+    record, delay = client.record, nanoseconds(world.setup.profile.vitals.delay_seconds)
+    answered_at = world.evidence.answered_at()
+    if delay and (record.pushed_at != world.now or answered_at == world.now):
+        # A turn that has just closed has had the same wait.
+        news_at = max(record.words_at, answered_at) if record.turns.has_just_closed(world.now) else world.now
+        world.wait_until(lambda: news_at + delay if client.open else 0)
+        record.pushed_at = world.now
+
+
 def _await_reading(world: World, client: Client, *, own_commands: bool) -> None:
     record, timings, vitals = client.record, world.timings, world.setup.profile.vitals
     last = record.commands.last
     queued = last in record.commands.outstanding and last is not None and last.heard_at is None
-    if vitals.delay_seconds:
-        news_at = max(
-            record.words_at, world.evidence.answered_at(), last.replied_by if queued and last else 0
-        )
-        pushed_by = news_at + nanoseconds(vitals.delay_seconds)
-        world.wait_until(lambda: pushed_by if client.open else 0)
+    await_pushes(world, client)
     if record.unread_since is not None and not (queued and not own_commands):
         if queued and not vitals.only_on_change:
             waiting.while_open(world, client, lambda: record.replied, timings.patience)

@@ -4,7 +4,7 @@ import json
 
 from harness.engine import readings, waiting
 from harness.engine.client import Client
-from harness.engine.evidence import aliases, nanoseconds
+from harness.engine.evidence import aliases
 from harness.engine.wanted import Wanted, as_value
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, did_you_mean
@@ -39,9 +39,7 @@ def expect_gmcp(world: World, client: Client, path: str, wanted: Wanted) -> None
         readings.await_commands(world, client)
         if record.commands.outstanding:
             waiting.while_open(world, client, lambda: record.replied, timings.patience)
-        delay = nanoseconds(world.setup.profile.vitals.delay_seconds)
-        pushed_by = max(record.words_at, world.evidence.answered_at()) + delay
-        world.wait_until(lambda: pushed_by if client.open else 0)
+        readings.await_pushes(world, client)
     if not waiting.while_open(world, client, packages, timings.reply):
         if record.turns.lost:
             raise CouldNotTell(f'"{path}" is unknown, because {record.turns.lost}.')

@@ -145,7 +145,7 @@ def _lines_of(match: re.Match[str], prompts: Sequence[int]) -> tuple[int, int]:
     """The lines that a match touches. If it is a prompt, other text may share its line, and is left out."""
     text = match.string
     end = text.find("\n", match.end() - 1)
-    if match[0].rstrip().endswith(">"):
+    if match[0].rstrip().endswith(">") and (end < 0 or text[match.end() : end].strip()):
         return match.span()
     return _line_start(text, match.start(), prompts), end + 1 if end >= 0 else len(text)
 

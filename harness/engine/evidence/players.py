@@ -99,9 +99,9 @@ class Evidence:
         for record in self.records:
             record.commands.give_up(now)
         self.records = [record for record in self.records if record.open or record.commands.outstanding]
-        if any(record.commands.outstanding for record in self.records):
-            for record in self.records:
-                record.turns.on_outstanding()
+        busy = any(record.commands.outstanding or record.own.awaited for record in self.records)
+        for record in self.records:
+            record.turns.expects_replies = busy
 
     def on_turn_ended(self, record: Record) -> None:
         self._untold.discard(record)

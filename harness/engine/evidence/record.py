@@ -10,11 +10,12 @@ from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
 from harness.profile import Profile
 from harness.timeline import Turn, Visit
-from harness.wire import Event, Gmcp, Marker, Reading, Text, VitalsLost
+from harness.wire import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
 
 _NUMBER = re.compile(r"-?\d+")
 _WORD = re.compile(r"[^\W_]")
-_MOST_LINES = 200  # of one instant's output, that are looked at for words
+_MOST_TEXT = 20_000  # of one instant's output, that is looked at for words
+_VITALS = "\1"  # stands in for a match of vitals.pattern
 
 
 class Record:
@@ -34,6 +35,7 @@ class Record:
             False  # the connection is expected to close, and gets nothing more of the harness's own
         )
         self.words_at = -1  # when words last came
+        self.pushed_at = -1  # when a wait for late vitals last ended
         self.replied = False  # whether words or a prompt have come since the last command
         self.unread_since: str | None = None  # a command that may have outdated the last reading
         self._profile = profile
@@ -41,7 +43,7 @@ class Record:
         self._sent_at = now
         self._clear_at = 0  # before this, a command's question may be about to come
         self._half_echo = ""
-        self._prompt_shapes: set[str] = set()
+        self._prompts: set[str] = set()  # the lines that are known to be one
 
     @property
     def text(self) -> str:
@@ -57,7 +59,7 @@ class Record:
         return "".join(turn.text for turn in turns[first : last + 1])[max(0, earlier) :]
 
     def on_command(self, text: str, now: int, proof: Proof | None) -> Command:
-        self._add_text(self.turns.current, self._half_echo, "")
+        self._add_text(self.turns.turn_of_text(now), self._half_echo, "")
         self.first_piece, self.raw, self.searched, self._half_echo = len(self.pieces), [], {}, ""
         self.replied, self.unread_since, self.own.question = False, text, None
         command = self.commands.add(text, now, proof or (None if self.turns.entered else "quick words"))
@@ -73,7 +75,9 @@ class Record:
             if isinstance(event, Text):
                 parts.append(event.plain)
                 length += len(event.plain)
-            elif not isinstance(event, Gmcp | VitalsLost):
+            elif isinstance(event, Marker | GoAhead) or (
+                isinstance(event, Reading) and self._profile.vitals.pattern
+            ):
                 prompts.append(length)
         text = "".join(parts)
         read = any(isinstance(event, Reading) for event in events)
@@ -83,7 +87,9 @@ class Record:
 
         entered, before, rounds = turns.entered, turns.latest, turns.rounds
         self._file(events, text, len(parts[0]), now)
-        words, prompted = self._words(text, prompts)
+        shown = text.replace(HIDDEN, "")
+        words = self._words(shown, ends_in_prompt=length in prompts, entered=entered)
+        prompted = bool(prompts or read or shown[shown.rfind("\n") + 1 :].strip())
         changed = bool(before and turns.latest and before.vitals != turns.latest.vitals)
         self.unread_since = None if read else self.unread_since
         if (words or prompted) and not answered:
@@ -96,21 +102,17 @@ class Record:
             self._clear_at = now + self._timings.reply if commands.outstanding else now
         for _ in range(turns.rounds - rounds):
             commands.on_round(now)
-        if (
-            entered
-            and own.notice_question(text.replace(HIDDEN, ""), read=read)
-            and len(commands.outstanding) == 1
-        ):
+        if entered and own.notice_question(shown, read=read) and len(commands.outstanding) == 1:
             commands.answer(commands.outstanding, now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered
 
     def _file(self, events: Sequence[Event], text: str, place: int, now: int) -> None:
         turns = self.turns
-        self._add_text(turns.current, text[:place], "")
+        self._add_text(turns.turn_of_text(now), text[:place], "")
         last_prompt = max((i for i, e in enumerate(events) if isinstance(e, Reading | Marker)), default=-1)
         for index, event in enumerate(events):
             if isinstance(event, Text):
-                turn = turns.turn_of_trailing_text(now) if index > last_prompt else turns.current
+                turn = turns.turn_of_text(now, trailing=index > last_prompt)
                 self._add_text(turn, text[place : place + len(event.plain)], event.raw)
                 place += len(event.plain)
             elif isinstance(event, Reading):
@@ -135,18 +137,17 @@ class Record:
             _extend(turn, "text", text)
             self.pieces.append(text)
 
-    def _words(self, text: str, prompts: Sequence[int]) -> tuple[set[str], bool]:
-        """The lines that say something, and whether there was a prompt."""
-        for place in prompts[:_MOST_LINES]:
-            start, end = text.rfind("\n", 0, max(0, place - 1)) + 1, text.find("\n", max(0, place - 1))
-            end = len(text) if end < 0 else end
-            text = text[:start] + HIDDEN * (end - start) + text[end:]
-        *lines, last = _NUMBER.sub("0", text.replace(HIDDEN, "")).split("\n", _MOST_LINES)
+    def _words(self, text: str, *, ends_in_prompt: bool, entered: bool) -> set[str]:
+        """The lines that say something, without their numbers and vitals."""
+        pattern, prompts = self._profile.vitals.pattern, self._prompts
+        text = pattern.sub(_VITALS, text[:_MOST_TEXT]) if pattern else text[:_MOST_TEXT]
+        *lines, last = (line.strip() for line in _NUMBER.sub("0", text).split("\n"))
+        if not entered:
+            prompts.update(line for line in lines if _VITALS in line)
         # A line with no end is a prompt, unless it is new: then it is a question or a careless reply.
-        if last not in self._prompt_shapes:
-            self._prompt_shapes.add(last)
-            lines.append(last)
-        return {line.strip() for line in lines if _WORD.search(line)}, bool(prompts or last.strip())
+        careless = {last} - prompts if not ends_in_prompt and _VITALS not in last else set()
+        prompts.add(last)
+        return {line for line in ({*lines} - prompts) | careless if _WORD.search(line)}
 
     @property
     def due(self) -> int | None:
@@ -162,7 +163,7 @@ class Record:
         own.give_up(now)
         self.turns.on_time(now)
         if self.turns.wants_poll and own.question:
-            self.turns.distrust(f'the game was asking "{own.question}", so it was not polled')
+            self.turns.close_unread(f'the game was asking "{own.question}", so it was not polled', now)
         if not self._may_send():
             return None
         if turn.fence and self._wants_fence() and now >= self._clear_at:

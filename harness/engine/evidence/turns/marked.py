@@ -13,7 +13,7 @@ class MarkedTurns(TurnSplitter):
     """A turn ends at a marker, unless a command brought that marker."""
 
     _last_round: int | None = None
-    _others_sent = False  # the last command was another player's
+    _marks_replies = False  # it has come with the login or a reply, as a prompt does
     _guessed = False  # the first round came while a command was unanswered
 
     def __init__(self, visit: Visit, profile: Profile, timings: Timings) -> None:
@@ -27,13 +27,12 @@ class MarkedTurns(TurnSplitter):
 
     def on_command(self, now: int, *, own: bool) -> None:
         super().on_command(now, own=own)
-        self._others_sent = not own
-        self._commanded = self._commanded or self.entered
-
-    def on_outstanding(self) -> None:
         self._commanded = self._commanded or self.entered
 
     def on_marker(self, now: int) -> None:
+        at_once = self._timings.stepped and self._command_at == now
+        self._marks_replies |= at_once or not self.entered
+        self._commanded |= self.expects_replies and self.entered
         if not self.entered:
             if self._sample:
                 self._close(now)
@@ -55,17 +54,17 @@ class MarkedTurns(TurnSplitter):
                 )
             just_ended = self._ending is not None and now - self._ending.at <= self._timings.reply
             return on_time or not (self._commanded or just_ended)
-        anybodys = self._command_at is not None and now - self._command_at <= self._timings.reply
-        return not (self._is_reply(now) or (anybodys and self._others_sent))
+        recent = self._command_at is not None and now - self._command_at <= self._timings.reply
+        return not (self._marks_replies and (self._is_reply(now) or (recent and self.expects_replies)))
 
     def _on_round(self, now: int) -> None:
         if self._ending:
             self._close(now)
         if self._last_round is None:
-            self._split_off_missed_round(now)
+            self._split_off_missed_rounds(now)
         self._guessed = self._last_round is None and self._unanswered_at is not None
         # With a reply on its way, the round's own frame may be the next one.
-        crowded = self._awaits_reply(now)
+        crowded = self._marks_replies and self._awaits_reply(now)
         if self._sample and now - self._sample.at <= self._timings.jitter:
             self._sample = replace(self._sample, reply=False)
         self._last_round = self._round_at = now
@@ -83,25 +82,27 @@ class MarkedTurns(TurnSplitter):
                 Turn(1, now, vitals, turn.text, turn.raw, turn.commands[:], turn.log[:], turn.changes[:])
             )
 
-    def _split_off_missed_round(self, now: int) -> None:
+    def _split_off_missed_rounds(self, now: int) -> None:
         # Replies come this soon after entering, so the usual slack would take them for rounds.
         slack = max(self._timings.jitter, _ROUNDING)
-        missed = [
-            doubt for doubt in self._doubts if abs(now - self._timings.turn - (doubt.ended_at or 0)) <= slack
-        ]
+        missed: list[Turn] = []
+        for doubt in reversed(self._doubts):
+            if abs(now - (len(missed) + 1) * self._timings.turn - (doubt.ended_at or 0)) <= slack:
+                missed.append(doubt)
         self._doubts.clear()
-        if not missed:
-            return
-        first, rest = missed[-1], self.current
-        rest.number = 2
-        rest.text, rest.raw = rest.text[len(first.text) :], rest.raw[len(first.raw) :]
-        del (
-            rest.commands[: len(first.commands)],
-            rest.log[: len(first.log)],
-            rest.changes[: len(first.changes)],
-        )
-        self.visit.turns.insert(1, first)
-        self.ended.append(first)
+        rest = self.current
+        for turn in missed:  # The latest first. Each holds all since turn 0, and loses what came before it.
+            rest.text, rest.raw = rest.text[len(turn.text) :], rest.raw[len(turn.raw) :]
+            del (
+                rest.commands[: len(turn.commands)],
+                rest.log[: len(turn.log)],
+                rest.changes[: len(turn.changes)],
+            )
+            rest = turn
+        self.visit.turns[1:1] = missed[::-1]
+        self.ended += missed[::-1]
+        for number, turn in enumerate(self.visit.turns):
+            turn.number = number
 
     def _after_close(self, end: int) -> None:
         """The next turn ends when its marker comes."""

@@ -35,6 +35,7 @@ class TurnSplitter(ABC):
         self.latest: Sample | None = None
         self.entering = False  # set once a reading would be turn 0's
         self.wants_poll = False
+        self.expects_replies = False  # somebody's command is outstanding, so a prompt may come at any time
         self.rounds = 0  # how many markers were a round's
         self.ended: list[Turn] = []  # closed, and not yet taken by the caller
         self.lost: str | None = None  # why there is no `latest`, though there was one
@@ -63,7 +64,7 @@ class TurnSplitter(ABC):
         return self._ending.closes_at if self._ending else None
 
     def on_command(self, now: int, *, own: bool) -> None:
-        self._command_at, self._closed_at = now, None
+        self._command_at, self._closed_at, self.expects_replies = now, None, True
         if own:
             self._unanswered_at = now
 
@@ -73,9 +74,6 @@ class TurnSplitter(ABC):
         if ending and ending.disturbed_at is None and now > ending.at + self._timings.jitter:
             late_reading = ending.polled or self._delay
             ending.disturbed_at = now if late_reading and self.entered else None
-
-    def on_outstanding(self) -> None:  # noqa: B027
-        """Somebody's command is unanswered, so a prompt may come at any time."""
 
     def on_lost(self, reason: str) -> None:
         if self.entered:
@@ -93,11 +91,31 @@ class TurnSplitter(ABC):
         """When a turn that has ended will have its reading."""
         return self._ending.closes_at if self._ending else 0
 
-    def turn_of_trailing_text(self, now: int) -> Turn:
-        """What follows a round's prompt at once, such as "(resting)", is still that round's."""
-        if self._closed_at is not None and now - self._closed_at <= self._timings.jitter:
-            return self.visit.turns[-2]
+    @property
+    def previous(self) -> Turn:
+        return self.visit.turns[self.current.number - 1]
+
+    def has_just_closed(self, now: int) -> bool:
+        return self._closed_at is not None and now - self._closed_at <= self._timings.jitter
+
+    def turn_of_text(self, now: int, *, trailing: bool = False) -> Turn:
+        """`trailing` text follows a round's prompt at once, as "(resting)" does, and is that round's."""
+        if trailing and self.has_just_closed(now):
+            return self.previous
+        # Where the vitals are in the text, a delay is that of the whole round.
+        late_round = self._delay and (self._vitals.pattern or self._vitals.screen)
+        if self._ending and now > self._ending.at + self._timings.slack and not late_round:
+            return self._following()
         return self.current
+
+    def _following(self) -> Turn:
+        if self.visit.turns[-1] is self.current:
+            self.visit.turns.append(Turn(self.current.number + 1))
+        return self.visit.turns[-1]
+
+    def close_unread(self, reason: str, now: int) -> None:
+        self.distrust(reason)
+        self._close(now)
 
     def on_reading(self, vitals: dict[str, Value], now: int) -> None:
         if not self.entering:
@@ -196,8 +214,7 @@ class TurnSplitter(ABC):
         self._sample = self._ending = None
         self.wants_poll = self._read_unasked = False
         self._closed_at = now
-        self.current = Turn(turn.number + 1)
-        self.visit.turns.append(self.current)
+        self.current = self._following()
         self.ended.append(turn)
 
     @abstractmethod
