@@ -1,6 +1,6 @@
 import pytest
 
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, Failed
 from harness.game import Game
 
 LISTENING = "> 1/2/2030 03:04:05: {SystemGo} Listening for connections on port 3000."
@@ -22,3 +22,15 @@ def test_the_server_is_ready_at_its_main_loop_and_not_before(tmp_path):
     start(tmp_path, LISTENING, RUNNING)
     with pytest.raises(CouldNotTell, match="was not ready"):
         start(tmp_path, LISTENING)
+
+
+def test_an_exception_of_four_parts_is_one_error(tmp_path):
+    record = [
+        "1/2/2030 03:04:06: EXCEPTION",
+        "TargetSite: Void Tick()",
+        "Message: No cell",
+        "StackTrace: at A",
+    ]
+    with pytest.raises(Failed) as raised:
+        start(tmp_path, RUNNING, *record, "   at B")
+    assert "logged an error:\n\n  " + "\n  ".join([*record, "   at B"]) + "\n\n" in str(raised.value)

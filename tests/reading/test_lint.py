@@ -37,6 +37,11 @@ WRONG = {
     "stopped": (f"{STARTED}And the server is stopped\nWhen I log on", "not running"),
     "not-logged-on": (f'{STARTED}When I type "look"', 'Add the step: I log on as "Ann"'),
     "another-player": (f'{BALM_START}And "Bob" types "look"', 'I log on as "Bob"'),
+    "logged-on-twice": (f"{STARTED}When I log on\nAnd I log on", "already connected"),
+    "entered-twice": (f"{BALM_START}And I enter the game", "already in the game"),
+    "logged-off": (f'{BALM_START}And I log off\nAnd I type "look"', "no longer connected"),
+    "no-time": (f'{BALM_START}Then after "0" turns my HP has changed by "0"', "Nothing can change"),
+    "unrecorded-range": (f'{BALM_START}Then within "2" turns I have a HP of "?"', "cannot be recorded"),
     "not-entered": (f'{STARTED}When I log on as "Ann"\n{HP}', "Add the step: I enter the game"),
 }
 

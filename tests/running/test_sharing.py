@@ -84,3 +84,25 @@ def test_a_worker_that_dies_is_followed_by_one_that_shares_again(project):
     project.scenarios({"Dies": dies} | dict.fromkeys("ABCDE", PASSES))
     result = project.cli("run", "--jobs", "2")
     assert (result.code, len(verdicts(project)), boots(project)) == (0, 6, 3), result
+
+
+def test_time_that_passes_for_its_own_sake_passes_on_a_server_of_its_own(project):
+    project.scenarios({"A": PASSES, "Runs": f'{PASSES}\nAnd the server runs for "9" turns', "B": PASSES})
+    result = project.cli("run")
+    assert (result.code, boots(project)) == (0, 2), result
+
+
+def test_a_renamed_character_has_the_scenarios_name_for_every_pattern(project):
+    opening = (
+        'Given I use the "minimal" database\nAnd I add player and character "Ann"\nAnd the server is started'
+    )
+    checks = {
+        "First": 'I see "Character: Ann_name"',
+        "Whole word": r'I see the pattern "\bAnn_name\b"',
+        "Not the whole word": r'I do not see the pattern "\bAnn_name\b"',
+        "Not in any case": 'I do not see the pattern "(?i)character: ann_name"',
+    }
+    project.scenarios({name: f"{opening}\nWhen I log on\nThen {check}" for name, check in checks.items()})
+    result = project.cli("run")
+    assert verdicts(project) == {name: "failed" if "Not" in name else "passed" for name in checks}, result
+    assert boots(project) == 1

@@ -8,7 +8,7 @@ from harness.engine.evidence.timings import Timings
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.timeline import Visit
-from harness.wire import Event
+from harness.wire.events import Event
 
 OUTSTANDING = "Outstanding, as nothing proves that the game had run it"
 _KEY_ADVICE = " `mud-harness doctor` says whether the profile needs turn.fence or turn.queue_per_round."

@@ -10,7 +10,7 @@ from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
 from harness.profile import Profile
 from harness.timeline import Turn, Visit
-from harness.wire import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
+from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
 
 _NUMBER = re.compile(r"-?\d+")
 _WORD = re.compile(r"[^\W_]")
