@@ -8,7 +8,7 @@ from harness.engine.evidence.timings import Timings
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.timeline import Visit
-from harness.wire import Event
+from harness.wire.events import Event
 
 OUTSTANDING = "Outstanding, as nothing proves that the game had run it"
 _KEY_ADVICE = " `mud-harness doctor` says whether the profile needs turn.fence or turn.queue_per_round."
@@ -99,9 +99,9 @@ class Evidence:
         for record in self.records:
             record.commands.give_up(now)
         self.records = [record for record in self.records if record.open or record.commands.outstanding]
-        if any(record.commands.outstanding for record in self.records):
-            for record in self.records:
-                record.turns.on_outstanding()
+        busy = any(record.commands.outstanding or record.own.awaited for record in self.records)
+        for record in self.records:
+            record.turns.expects_replies = busy
 
     def on_turn_ended(self, record: Record) -> None:
         self._untold.discard(record)
