@@ -335,7 +335,7 @@ class Game:
         self.tell(player, f"The dummy has {self.dummy} straws.")
 
     def do_look(self, player, _):
-        self.tell(player, "A quiet hall", "Dust hangs in the air.", TAPESTRY)
+        self.tell(player, "A long and quiet hall", "Dust hangs in the air.", TAPESTRY)
 
     def do_say(self, player, words):
         self.tell(player, f"You murmur {words}.")

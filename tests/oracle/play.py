@@ -1,7 +1,7 @@
 """Plays a plan through the steps' own text and bodies, and goes on after a check that failed."""
 
 import re
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from types import SimpleNamespace
 
@@ -25,17 +25,25 @@ def untyped(phrase):
 ENTRIES = {untyped(entry.phrase): entry for entry in catalogue}
 
 
+@contextmanager
+def started(profile, habits, players):
+    with closing(Game(profile, project=profile.parent)) as game:
+        game.use_fixture("minimal")
+        for name in list(HEROES)[:players]:
+            game.add_character(name, {"hp": HEROES[name], "max_hp": MAX_HP})
+        game.set_server_setting("habits", str(habits))
+        game.start()
+        yield game
+
+
 def play(plan, profile):
     """The steps with their verdicts, and the truth."""
-    folder = profile.parent
-    with closing(Truth(folder / "truth")) as truth, closing(Game(profile, project=folder)) as game:
-        game.use_fixture("minimal")
-        for name in list(HEROES)[: plan.players]:
-            game.add_character(name, {"hp": HEROES[name], "max_hp": MAX_HP})
-        game.set_server_setting("habits", str(plan.habits))
-        game.start()
+    with (
+        closing(Truth(profile.parent / "truth")) as truth,
+        started(profile, plan.habits, plan.players) as game,
+    ):
         steps = _play_steps(game, Writer(plan, truth, lambda name: game.player(name).turn), truth)
-        truth.mark("step", _now(game), "afterwards")
+        truth.mark("step", now(game), "afterwards")
         for _ in range(_TURNS_AFTER_THE_END):
             with suppress(NotPassed):
                 game.wait(1)
@@ -51,7 +59,7 @@ def _play_steps(game, writer, truth):
         for step in batch:
             steps.append(step)
             text = _text(step, context)
-            truth.mark("step", _now(game), " ".join([text, *map(str, _cells(step))]))
+            truth.mark("step", now(game), " ".join([text, *map(str, _cells(step))]))
             try:
                 game.finish() if step.phrase == END else _perform(text, step, context)
                 step.verdict = "passed"
@@ -66,7 +74,7 @@ def _play_steps(game, writer, truth):
     return steps
 
 
-def _now(game):
+def now(game):
     return world_of(game).now // 1_000_000
 
 

@@ -18,7 +18,7 @@ VITALS = {"HP": 0, "max HP": 1, "MP": 2}  # their places in the truth's lines
 
 # What each command shows its player and the others, and the same as patterns.
 REPLIES = {
-    "look": ["A quiet hall", "woods of the far north", "white stag"],
+    "look": ["quiet hall", *["woods of the far north", "hall Dust hangs"] * 2],
     "say plugh": ["murmur plugh", "murmurs plugh"],
     "cast": ["A spark flies"],
     "brew": ["put the kettle on", "kettle boils", "kettle boils"],
@@ -30,7 +30,7 @@ REPLIES = {
     "pray": ["your blood"],
 }
 PATTERNS = {
-    "A quiet hall": r"^Dust \w+ in",
+    "quiet hall": r"^Dust \w+ in",
     "woods of the far north": r"woods \w+ the \w+ north",
     "kettle boils": r"kettle (boils|sings)\.$",
     "balm": r"b[aeiou]lm",

@@ -1,0 +1,82 @@
+"""Faults that the oracle found in the engine, each as its smallest scenario. Ann starts with 20 HP."""
+
+from contextlib import ExitStack
+
+import pytest
+
+from harness.errors import Failed
+from tests.oracle.play import now, started
+from tests.oracle.scenarios import Habits
+
+
+@pytest.fixture
+def enter(profiles):
+    def start(*names, **habits):
+        habits = Habits(**habits)
+        game = stack.enter_context(started(profiles.of(habits), habits, len(names) or 1))
+        players = []
+        for name in names or ["Ann"]:
+            players.append(game.log_on(name))
+            players[-1].enter_game()
+        return game, *players
+
+    with ExitStack() as stack:
+        yield start
+
+
+def test_a_round_just_after_the_login_ends_turn_1(enter):
+    game, ann = enter(vitals="on_change", turns="marker", phase=400)
+    ann.wait(1)
+    assert now(game) == 400
+
+
+def test_a_round_just_after_a_queued_command_ends_its_turn(enter):
+    game, ann = enter(pulsed=True, slow="queue", turns="marker", phase=600)
+    ann.type("drink")
+    ann.expect_text_within(3, "balm work")
+    assert now(game) == 600
+
+
+def test_two_rounds_that_each_follow_a_line_are_two_turns(enter):
+    game, ann = enter(vitals="pushed_late", turns="marker", phase=200)
+    game.wait(1)
+    ann.type("hit Ann")
+    ann.expect_text_on_turn(1, "You swing", seen=False)
+    ann.expect_text_on_turn(2, "You swing")
+
+
+def test_a_polls_reply_is_hidden_though_it_ends_like_a_prompt(enter):
+    _, ann = enter(vitals="on_request")
+    ann.type("drink")
+    with pytest.raises(Failed, match="Did not see"):
+        ann.expect_text_within(2, "Standing tall")
+
+
+@pytest.mark.parametrize(("command", "vitals"), [("stats", "on_change"), ("cast", "pushed")])
+def test_words_that_come_with_a_reading_answer_a_command(enter, command, vitals):
+    game, ann = enter(slow="queue", vitals=vitals, turns="marker", phase=4400)
+    ann.type(command)
+    ann.log_off()
+    game.expect_saved("HP", 20)
+
+
+def test_a_present_value_waits_for_a_late_push(enter):
+    game, ann = enter(vitals="pushed_late")
+    game.wait(3)
+    ann.expect_vital_now("HP", 23)
+
+
+def test_text_after_a_turns_end_is_the_next_turns_though_the_reading_is_late(enter):
+    game, ann = enter(slow="queue", vitals="pushed_late", phase=200)
+    ann.wait(1)
+    ann.type("drink")
+    ann.expect_text_on_turn(2, "balm work", seen=False)
+    ann.expect_text_on_turn(3, "balm work")
+
+
+def test_a_turn_that_cannot_be_polled_does_not_hold_back_the_answer(enter):
+    game, ann = enter(vitals="after_commands", phase=1000)
+    ann.type("pray")
+    game.wait(1)
+    ann.type("y")
+    assert now(game) == 9000
