@@ -126,15 +126,18 @@ class Judge:
             commands[got.cause] = Command(got.who, got.text, self._step_at(got), got)
         for ran in self._truth.of("ran"):
             commands[ran.cause].ran, commands[ran.cause].lag_ends = ran, ran.time + int(ran.text)
-        previous = Counter()
+        previous, given_up = Counter(), Counter()  # by player
         for number, command in commands.items():
             if command.line not in OURS:
-                command.given_up_at = max(command.got.time + WAIT, previous[command.who] + ROUND) + SLACK
+                ahead = given_up[command.who] if previous[command.who] > command.got.time else 0
+                command.given_up_at = max(command.got.time + WAIT + SLACK, ahead + ROUND)
                 known_by = self._known_by(number, command, previous[command.who])
                 left = self._leaving(command.who, command.got.moment)
                 command.known_by = min(known_by, left.time) if left else known_by
                 command.abandoned = self._is_dropped(left) and left.time < known_by + REPLY * self._fenced
                 previous[command.who] = max(previous[command.who], known_by)
+                if known_by > command.got.time:
+                    given_up[command.who] = command.given_up_at
         return commands
 
     def _step_at(self, event):
@@ -193,8 +196,11 @@ class Judge:
     def _absence_window(self, onlooker=None):
         """A game may still run the commands of a player who dropped the connection, unseen."""
         first, last = self._window()
-        if any(command.who != onlooker for command in self._earlier()) and onlooker:
-            last = max(last, self._window(but=onlooker, more=ROUND)[1])
+        if onlooker:  # Word of what another player did may come only with the next round.
+            self._window(but=onlooker, more=ROUND)
+            for event in (*self._truth.of("entered"), *self._truth.of("closed")):
+                if event.who != onlooker and event.moment < self._began.moment:
+                    self._deadline = max(self._deadline, event.time + ROUND + self._look)
         for command in self._typed:
             if command.step < self._index and command.abandoned:
                 self._deadline = max(self._deadline, command.given_up_at + self._look)

@@ -21,7 +21,7 @@ command = [
   "{port}", "{database_path}", "{dir}/truth", "{setting.habits}",
 ]
 ready = 'Listening'
-env = { PYTHONPATH = "%s" }
+env = { PYTHONPATH = "%s", PYTHONDONTWRITEBYTECODE = "", PYTHONPYCACHEPREFIX = "{dir}/bytecode" }
 settings = { habits = "%s" }
 
 [connection]

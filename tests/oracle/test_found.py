@@ -5,6 +5,8 @@ from contextlib import ExitStack
 import pytest
 
 from harness.errors import Failed
+from harness.game.game import world_of
+from harness.timeline import SECOND
 from tests.oracle.play import now, started
 from tests.oracle.scenarios import Habits
 
@@ -55,6 +57,7 @@ def test_a_polls_reply_is_hidden_though_it_ends_like_a_prompt(enter):
 @pytest.mark.parametrize(("command", "vitals"), [("stats", "on_change"), ("cast", "pushed")])
 def test_words_that_come_with_a_reading_answer_a_command(enter, command, vitals):
     game, ann = enter(slow="queue", vitals=vitals, turns="marker", phase=4400)
+    ann.type("look")
     ann.type(command)
     ann.log_off()
     game.expect_saved("HP", 20)
@@ -80,3 +83,19 @@ def test_a_turn_that_cannot_be_polled_does_not_hold_back_the_answer(enter):
     game.wait(1)
     ann.type("y")
     assert now(game) == 9000
+
+
+def test_a_question_that_comes_again_answers_its_command(enter):
+    _, ann = enter(slow="queue", turns="marker", phase=4400)
+    for command in ("pray", "n", "drink", "pray", "n"):
+        ann.type(command)
+    ann.expect_vital_now("HP", 31)
+
+
+def test_a_reply_just_before_a_round_is_not_that_round(enter):
+    game, ann = enter(turns="prompt", phase=200)
+    ann.wait(1)
+    world_of(game).pass_time(8980 * SECOND // 1000)
+    ann.type("drink")
+    ann.wait(1)
+    ann.expect_vital("HP", 32)
