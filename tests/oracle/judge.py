@@ -189,7 +189,9 @@ class Judge:
         for command in self._earlier(but):
             latest = max(latest, command.known_by + REPLY + self._look + more)
             if command.ran:
-                first = max(first, command.ran.moment, self._before_later_steps(command.lag_ends))
+                first = max(first, command.ran.moment)
+            if command.ran and command.ran.time > command.got.time:  # A reply at once needs no fence.
+                first = max(first, self._before_later_steps(command.lag_ends))
         self._deadline = max(self._deadline, latest)
         return first, max(first, self._before_later_steps(latest))
 
@@ -672,6 +674,8 @@ class Judge:
             self._absence_window()
             return None
         first, last = self._absence_window(standing.onlooker)
+        if standing.surely:  # Each player's last reading is taken in turn.
+            self._deadline += self._look * (self._plan.players - 1)
         right = self._absent(standing.breaches(), (first, last))
         if standing.surely and False in right:
             return {False} if standing.surely(first, last) else {True, False}

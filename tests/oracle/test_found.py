@@ -1,10 +1,10 @@
 """Faults that the oracle found in the engine, each as its smallest scenario. Ann starts with 20 HP."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
 
-from harness.errors import Failed
+from harness.errors import CouldNotTell, Failed
 from harness.game.game import world_of
 from harness.timeline import SECOND
 from tests.oracle.play import now, started
@@ -99,3 +99,32 @@ def test_a_reply_just_before_a_round_is_not_that_round(enter):
     ann.type("drink")
     ann.wait(1)
     ann.expect_vital("HP", 32)
+
+
+def test_an_earlier_queued_commands_words_do_not_answer_a_later_one(enter):
+    game, ann = enter(slow="queue", vitals="after_commands", phase=1000)
+    ann.type("hit Ann")
+    ann.type("write")
+    game.expect_rows("note", [{"author": "Ann"}])
+
+
+def test_prompts_do_not_make_a_line_look_wrapped(enter):
+    _, ann = enter(pulsed=True)
+    ann.type("hit Ann")
+    ann.expect_vital_now("HP", 17)
+    ann.type("look")
+    with suppress(CouldNotTell):
+        ann.expect_text_on_turn(1, "hall Dust hangs", seen=False)
+
+
+def test_a_late_reply_to_a_poll_is_not_the_present(enter):
+    _, ann = enter(pulsed=True, vitals="on_request", phase=400)
+    ann.wait(1)
+    ann.expect_vital_now("HP", 22)
+
+
+def test_a_lagged_poll_is_not_the_next_rounds_reading(enter):
+    _, ann = enter(pulsed=True, slow="lag", vitals="on_request", turns="marker", phase=400)
+    ann.type("hit Ann")
+    with suppress(CouldNotTell):
+        ann.expect_timeline([(2, {"HP": 19})])
