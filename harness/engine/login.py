@@ -48,7 +48,7 @@ def enter_game(world: World, client: Client) -> None:
         and not waiting.while_open(world, client, entered, world.timings.reply)
         and client.open
     ):
-        world.send_own(client, record.poll(world.now).command.text)
+        world.send_own(client, record.poll(world.now, poll).command.text)
         world.settle()
     if not waiting.while_open(world, client, entered, nanoseconds(seconds)):
         waiting.require_open(world, client)

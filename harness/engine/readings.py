@@ -32,10 +32,7 @@ def present(
     record, turns, vitals = client.record, client.record.turns, world.setup.profile.vitals
     await_commands(world, client, own_commands=own_commands, vital=vital)
     if vitals.poll is not None:
-        fresh = (
-            turns.latest and world.now - turns.latest.at <= world.timings.jitter and not record.unread_since
-        )
-        if not fresh or turns.latest.at < world.evidence.answered_at():  # type: ignore[union-attr]
+        if not world.evidence.is_just_read(record, world.now):
             waiting.for_poll(world, client, vitals.poll, None)
     else:
         _await_reading(world, client, own_commands=own_commands)

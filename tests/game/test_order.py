@@ -196,3 +196,17 @@ def test_hanging_up_is_not_being_disconnected(in_toy, leave):
 def test_a_fence_and_a_queue_cannot_both_be_claimed(toy):
     with pytest.raises(NotPassed, match="cannot stand beside queue_per_round"):
         toy(turn=f"{FENCE}\nqueue_per_round = true")
+
+
+def test_the_last_turn_can_be_read_after_a_log_off(in_toy):
+    player = in_toy()
+    player.wait(2)
+    player.log_off()
+    assert player.vital("hp") == 12
+
+
+def test_each_fence_gets_its_own_wait(in_toy):
+    player = in_toy(*PULSED, turn=f"{FENCE}\nwait_turns = 2")
+    for command in ("kick", "kick", "hurt"):
+        player.type(command)
+    player.expect_vital_now("hp", 10 + 2 - 3)

@@ -79,3 +79,10 @@ def test_a_poll_behind_a_lagged_command_gives_its_turn_no_value(in_toy):
     player.wait(1)
     with pytest.raises(CouldNotTell, match="a command ran between the turn's end and its reading"):
         player.expect_vital("hp", 8)
+
+
+def test_a_poll_from_before_another_players_command_is_not_fresh(two_in_toy):
+    _, ann, bob = two_in_toy(**POLLED)
+    ann.wait(1)
+    bob.type("hex Ann")
+    ann.expect_vital_now("hp", 6)

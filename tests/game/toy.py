@@ -155,6 +155,9 @@ class Client:
             victim.hp -= 5
             victim.prompt(f"\r\n{self.name} hits you.\r\n")
             self.prompt("You hit.\r\n")
+        elif verb == "hex":
+            next(client for client in clients.values() if client.name == rest).hp -= 5
+            self.prompt("You mutter.\r\n")
         elif verb == "recite":
             lines = [part for verse in rest.split("/") for part in textwrap.wrap(verse, 80)]
             self.prompt("\r\n" + "".join(f"{part}\r\n" for part in lines))

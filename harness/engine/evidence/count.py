@@ -27,9 +27,11 @@ class Count:
             self._turn += 1
         return self._turn
 
-    def on_action(self, at: int) -> None:
+    def on_action(self, at: int, *, leaving: bool) -> None:
+        """A player who is leaving has no present value, so their last turn stays on show."""
         self._action_at = max(self._action_at, at)
-        self.acted, self.moment = True, "answer"
+        if not leaving:
+            self.acted, self.moment = True, "answer"
 
     def reach(self, turn: int) -> None:
         self.acted = self.acted and turn == self.turn

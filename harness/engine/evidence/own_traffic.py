@@ -49,7 +49,7 @@ class OwnTraffic:
         patience = timings.reply if purpose == "keep-alive" else timings.patience
         command = Command(text, now, now + timings.reply, now + patience)
         for covered in covers:
-            covered.given_up_at = command.given_up_at
+            covered.given_up_at = max(covered.given_up_at, command.given_up_at)
         self.await_echo(command)
         self.awaited.append(Request(purpose, command, pattern, covers))
         return self.awaited[-1]

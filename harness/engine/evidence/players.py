@@ -40,7 +40,7 @@ class Evidence:
     def _move_counts(self, at: int, but: Record | None = None) -> None:
         for record in self.records:
             if record.turns.entered and record is not but:
-                record.count.on_action(at)
+                record.count.on_action(at, leaving=record.leaving)
 
     def on_command(self, record: Record, text: str, now: int, proof: Proof | None = None) -> None:
         command = record.on_command(text, now, proof)
@@ -139,18 +139,21 @@ class Evidence:
         """Some games keep word of another player's command for the next round. A fence's game does not."""
         return record in self._untold and self._profile.turn.fence is None
 
+    def is_just_read(self, record: Record, now: int) -> bool:
+        """Whether the player's last reading is of this moment, and no command has run since."""
+        latest, oldest = record.turns.latest, max(now - self._timings.jitter, self.answered_at())
+        outdated = record.unread_since is not None or record in self._untold
+        return latest is not None and latest.at >= oldest and not outdated
+
     def require_fences(self, now: int, *, but: Record | None = None) -> None:
-        fence = self._profile.turn.fence
-        for record in self.records if fence else ():
-            for command in record.commands.outstanding if record is not but else ():
-                if fence and command.proof == "fence" and now >= command.given_up_at:
-                    cause = (
-                        f'The game is asking "{record.own.question}", so no fence can be sent.'
-                        if record.own.question
-                        else f'No reply to the fence "{fence.send}" matched turn.fence.expect in '
-                        f"{self._timings.patience_turns} turns."
-                    )
-                    raise CouldNotTell(f"Nothing shows that the game has caught up. {cause}")
+        fence, turns = self._profile.turn.fence, self._timings.patience_turns
+        for record in self.records:
+            overdue = any(c.proof == "fence" and now >= c.given_up_at for c in record.commands.outstanding)
+            if fence and overdue and record is not but:
+                cause = f'No reply to the fence "{fence.send}" matched turn.fence.expect in {turns} turns.'
+                if record.own.question:
+                    cause = f'The game is asking "{record.own.question}", so no fence can be sent.'
+                raise CouldNotTell(f"Nothing shows that the game has caught up. {cause}")
 
     # What to tell a person
 

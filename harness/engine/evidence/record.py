@@ -8,14 +8,10 @@ from harness.engine.evidence.count import Count
 from harness.engine.evidence.own_traffic import HIDDEN, OwnTraffic, Request
 from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
+from harness.engine.evidence.words import WordFinder
 from harness.profile import Profile
 from harness.timeline import Turn, Visit
 from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
-
-_NUMBER = re.compile(r"-?\d+")
-_WORD = re.compile(r"[^\W_]")
-_MOST_TEXT = 20_000  # of one instant's output, that is looked at for words
-_VITALS = "\1"  # stands in for a match of vitals.pattern
 
 
 class Record:
@@ -31,9 +27,7 @@ class Record:
         self.searched: dict[object, int] = {}  # how much of that text is known not to hold something
         self.gmcp: dict[str, object] = {}
         self.open = True
-        self.leaving = (
-            False  # the connection is expected to close, and gets nothing more of the harness's own
-        )
+        self.leaving = False  # it is expected to close, so the harness sends nothing more of its own
         self.words_at = -1  # when words last came
         self.pushed_at = -1  # when a wait for late vitals last ended
         self.replied = False  # whether words or a prompt have come since the last command
@@ -43,7 +37,8 @@ class Record:
         self._sent_at = now
         self._clear_at = 0  # before this, a command's question may be about to come
         self._half_echo = ""
-        self._prompts: set[str] = set()  # the lines that are known to be one
+        self._length = 0  # of `text`
+        self._words = WordFinder(profile.vitals.pattern)
 
     @property
     def text(self) -> str:
@@ -53,14 +48,13 @@ class Record:
     def text_of_turns(self, first: int, last: int) -> str:
         """Less what came before the player's last command."""
         turns = self.visit.turns
-        earlier = sum(len(turn.text) for turn in turns[first:]) - sum(
-            map(len, self.pieces[self.first_piece :])
-        )
+        earlier = sum(len(turn.text) for turn in turns[first:]) - self._length
         return "".join(turn.text for turn in turns[first : last + 1])[max(0, earlier) :]
 
     def on_command(self, text: str, now: int, proof: Proof | None) -> Command:
         self._add_text(self.turns.turn_of_text(now), self._half_echo, "")
-        self.first_piece, self.raw, self.searched, self._half_echo = len(self.pieces), [], {}, ""
+        self.first_piece, self._length, self._half_echo = len(self.pieces), 0, ""
+        self.raw, self.searched = [], {}
         self.replied, self.unread_since, self.own.question = False, text, None
         command = self.commands.add(text, now, proof or (None if self.turns.entered else "quick words"))
         self.own.await_echo(command)
@@ -88,7 +82,7 @@ class Record:
         entered, before, rounds = turns.entered, turns.latest, turns.rounds
         self._file(events, text, len(parts[0]), now)
         shown = text.replace(HIDDEN, "")
-        words = self._words(shown, ends_in_prompt=length in prompts, entered=entered)
+        words = self._words.words_in(shown, ends_in_prompt=length in prompts, entered=entered)
         prompted = bool(prompts or read or shown[shown.rfind("\n") + 1 :].strip())
         changed = bool(before and turns.latest and before.vitals != turns.latest.vitals)
         self.unread_since = None if read else self.unread_since
@@ -100,6 +94,8 @@ class Record:
         for request in answered:
             commands.answer(request.covers, now)
             self._clear_at = now + self._timings.reply if commands.outstanding else now
+            for command in commands.outstanding if request.covers else ():  # They await the next fence.
+                command.given_up_at = max(command.given_up_at, now + self._timings.patience)
         for _ in range(turns.rounds - rounds):
             commands.on_round(now)
         if entered and own.notice_question(shown, read=read) and len(commands.outstanding) == 1:
@@ -136,18 +132,7 @@ class Record:
         if text := text.replace(HIDDEN, ""):
             _extend(turn, "text", text)
             self.pieces.append(text)
-
-    def _words(self, text: str, *, ends_in_prompt: bool, entered: bool) -> set[str]:
-        """The lines that say something, without their numbers and vitals."""
-        pattern, prompts = self._profile.vitals.pattern, self._prompts
-        text = pattern.sub(_VITALS, text[:_MOST_TEXT]) if pattern else text[:_MOST_TEXT]
-        *lines, last = (line.strip() for line in _NUMBER.sub("0", text).split("\n"))
-        if not entered:
-            prompts.update(line for line in lines if _VITALS in line)
-        # A line with no end is a prompt, unless it is new: then it is a question or a careless reply.
-        careless = {last} - prompts if not ends_in_prompt and _VITALS not in last else set()
-        prompts.add(last)
-        return {line for line in ({*lines} - prompts) | careless if _WORD.search(line)}
+            self._length += len(text)
 
     @property
     def due(self) -> int | None:
@@ -170,16 +155,15 @@ class Record:
             return own.request("fence", turn.fence.send, turn.fence.expect, now, self.commands.outstanding[:])
         if self.turns.wants_poll and (now >= self._clear_at or turn.queue_per_round):
             self.turns.wants_poll = False
-            return None if own.awaits("poll") else self.poll(now)
+            return None if own.awaits("poll") else self.poll(now, self._profile.vitals.poll or "")
         if turn.keep_alive and (due := self._keep_alive_at()) is not None and now >= due:
             self._sent_at = now
             return own.request("keep-alive", turn.keep_alive.send, None, now, [])
         return None
 
-    def poll(self, now: int, text: str | None = None, pattern: re.Pattern[str] | None = None) -> Request:
-        """For the vitals, unless another command is given."""
+    def poll(self, now: int, text: str, pattern: re.Pattern[str] | None = None) -> Request:
+        """For the vitals, unless it has a pattern of its own."""
         vitals, self._sent_at = self._profile.vitals, now
-        text = vitals.poll or "" if text is None else text
         return self.own.request("poll", text, pattern or vitals.pattern, now, [])
 
     def _may_send(self) -> bool:
