@@ -98,8 +98,10 @@ class Record:
                 command.given_up_at = max(command.given_up_at, now + self._timings.patience)
         for _ in range(turns.rounds - rounds):
             commands.on_round(now)
-        if entered and own.notice_question(shown, read=read) and len(commands.outstanding) == 1:
-            commands.answer(commands.outstanding, now)
+        if entered and own.notice_question(shown, read=read):
+            words.add(own.question or "")
+            if len(commands.outstanding) == 1:
+                commands.answer(commands.outstanding, now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered
 
     def _file(self, events: Sequence[Event], text: str, place: int, now: int) -> None:

@@ -48,6 +48,11 @@ class MarkedTurns(TurnSplitter):
     def _is_round(self, now: int) -> bool:
         if self._last_round is not None:
             on_time = self._timings.whole_rounds(now - self._last_round)
+            if on_time and self._timings.stepped and self._marks_replies and self._is_reply(now):
+                # A round may drift late, but it is not early, and it does not come because of a command.
+                turn = self._timings.turn
+                late = (now - self._last_round + turn // 2) % turn - turn // 2
+                on_time = late >= -_ROUNDING and (late <= _ROUNDING or self._command_at != now)
             if self._guessed and not on_time and not self._commanded:
                 raise CouldNotTell(
                     "A reply came late and was taken for the end of turn 1. Raise turn.reply_seconds."
