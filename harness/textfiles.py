@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,12 +67,17 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes], *, sync: bool = 
     target = path.resolve()
     temporary = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
+        # Replacing a file needs no right to write to it.
+        if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+            raise CouldNotTell(f"Cannot write {path}: it is read-only.")
         with temporary.open("wb") as file:
             file.writelines([data] if isinstance(data, bytes) else data)
             file.flush()
             if sync:
                 os.fsync(file.fileno())
         if target.exists():
+            with suppress(PermissionError):  # Only root can give a file away.
+                os.chown(temporary, target.stat().st_uid, target.stat().st_gid)
             shutil.copymode(target, temporary)
         temporary.replace(target)
     except OSError as error:

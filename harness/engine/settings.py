@@ -15,6 +15,7 @@ from harness.runtime import KINDS
 
 CLOCKS = ("stepped", "real")
 _URL_PASSWORD = re.compile(r"(://[^:/@]*:)(.*)(@)")
+_QUERY_PASSWORD = re.compile(r"(?i)((?:password|passwd|pwd)(?:=|%3D))[^&]*")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Settings:
         else:
             del texts["phase"]
         if self.database:
-            texts["database"] = _URL_PASSWORD.sub(r"\1***\3", self.database)
+            texts["database"] = _URL_PASSWORD.sub(r"\1***\3", _QUERY_PASSWORD.sub(r"\1***", self.database))
         return texts
 
     def as_flags(self, unless_in: "Settings") -> str:

@@ -1,6 +1,9 @@
 import codecs
+import os
 import re
 from textwrap import indent
+
+import pytest
 
 from tests.authoring.support import BALM, balm_steps
 from tests.projects import BALM_START
@@ -253,3 +256,19 @@ def test_a_file_that_is_edited_meanwhile_is_left_as_it_is(project):
         == "features/test.feature changed while its scenarios ran, so it was left as it is. Record again.\n"
     )
     assert file.read_text() == "Feature: Edited"
+
+
+def test_a_read_only_file_is_not_rewritten(project):
+    file = project.scenarios({"Balm": balm_steps("?" * 9)})
+    file.chmod(0o444)
+    before = file.read_bytes()
+    result = project.cli("record", "features/test.feature")
+    assert (result.code, file.read_bytes()) == (2, before) and "is read-only" in result.out, result
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can write to another's file in this way")
+def test_a_recorded_file_keeps_its_owner(project):
+    file = project.scenarios({"Balm": balm_steps("?" * 9)})
+    os.chown(file, 12345, 54321)
+    assert project.cli("record", "features/test.feature").code == 0
+    assert (file.stat().st_uid, file.stat().st_gid) == (12345, 54321)

@@ -220,3 +220,15 @@ def test_a_bad_url_is_explained_without_its_password(project, url, message):
     with refusal(message) as caught:
         create_database(project.profile, project.plan(), workdir=project.folder, url=url)
     assert "hush" not in str(caught.value)
+
+
+def test_a_prepared_file_that_a_link_leads_to_is_not_touched(project):
+    live = project.folder / "live"
+    live.mkdir()
+    sqlite3.connect(live / "own.db").execute("CREATE TABLE a (n INT)").connection.close()
+    before = (live / "own.db").read_bytes()
+    project.configure('[database]\nfile = "game/own.db"\nprepared = true')
+    project.write("fixtures/more.sql", "INSERT INTO a VALUES (2)")
+    with refusal("a link leads out of the scratch folder"):
+        project.start(project.plan("more"), lambda workdir: (workdir / "game").symlink_to(live))
+    assert (live / "own.db").read_bytes() == before

@@ -26,6 +26,7 @@ class ScenarioDatabase:
     ) -> None:
         self._profile = profile
         self._section = section
+        self._workdir = workdir
         if url and section.prepared:
             raise CouldNotTell(
                 "A database URL is set, but the server makes its own file (database.prepared)."
@@ -56,6 +57,14 @@ class ScenarioDatabase:
                 raise
         return file
 
+    def _require_own_file(self) -> None:
+        file = self._workdir / self._section.file
+        if file.is_relative_to(self._workdir) and not file.resolve().is_relative_to(self._workdir.resolve()):
+            raise CouldNotTell(
+                f"database.file would be {file.resolve()}, as a link leads out of the scratch folder. "
+                "Scenarios would change that database for good. Bring it in with server.copy."
+            )
+
     def values(self, *, path: Callable[[Path], str], server_url: str | None) -> dict[str, str]:
         values = self._store.values(path, server_url)
         return {f"database_{key}": values.get(key, "") for key in _PLACEHOLDERS}
@@ -63,6 +72,7 @@ class ScenarioDatabase:
     def insert_characters(self, plan: Plan, scenario: Values) -> None:
         with explained("seed the database"):
             if self._section.prepared and isinstance(self._store, SqliteFile):
+                self._require_own_file()
                 self._store.load(self._scripts)  # The file was not there any sooner.
             if self._section.characters is None or not (plan.characters or self._scripts):
                 return
