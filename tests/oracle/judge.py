@@ -335,6 +335,12 @@ class Judge:
             turn += 1
         return turn
 
+    def _turns_ended_during(self, visit, moment):
+        """A timed turn may end in the quiet between one moment and the next."""
+        ended = {self._turns_ended(visit, moment, which) for which in (0, 1)}
+        time, _, last = self._end_of(visit, max(ended) + 1)
+        return ended | ({max(ended) + 1} if last == moment and time <= self._deadline else set())
+
     def _await_turn(self, visit, turn):
         """The last moment that the turn's reading may be of. Notes when that reading has come."""
         time, _, last = self._end_of(visit, turn)
@@ -397,8 +403,9 @@ class Judge:
         if self._polled and self._habits.slow == "lag":  # The poll waits behind the player's own commands.
             last = self._window()[1]
         return {
-            (value, max(count, self._turns_ended(visit, moment, which)))
-            for moment, which in product(range(first, last + 1), (0, 1))
+            (value, max(count, ended))
+            for moment in range(first, last + 1)
+            for ended in self._turns_ended_during(visit, moment)
             for value in self._values(visit.who, vital, moment, moment)
         }
 

@@ -128,3 +128,20 @@ def test_a_lagged_poll_is_not_the_next_rounds_reading(enter):
     ann.type("hit Ann")
     with suppress(CouldNotTell):
         ann.expect_timeline([(2, {"HP": 19})])
+
+
+def test_a_question_that_the_fence_has_answered_is_noticed(enter):
+    game, ann = enter(slow="lag", vitals="pushed")
+    ann.type("drink")
+    ann.type("pray")
+    with pytest.raises(CouldNotTell):
+        ann.expect_text("your blood")
+        ann.type("y")
+        game.finish()
+
+
+def test_a_silent_change_in_a_prompt_does_not_answer_a_queued_command(enter):
+    game, ann = enter(slow="queue", vitals="after_commands", phase=200)
+    world_of(game).pass_time(SECOND)
+    ann.type("write")
+    game.expect_rows("note", [{"author": "Ann"}])
