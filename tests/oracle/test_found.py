@@ -131,13 +131,11 @@ def test_a_lagged_poll_is_not_the_next_rounds_reading(enter):
 
 
 def test_a_question_that_the_fence_has_answered_is_noticed(enter):
-    game, ann = enter(slow="lag", vitals="pushed")
+    _, ann = enter(slow="lag", vitals="pushed")
     ann.type("drink")
     ann.type("pray")
-    with pytest.raises(CouldNotTell):
+    with pytest.raises(CouldNotTell, match="may have answered it"):
         ann.expect_text("your blood")
-        ann.type("y")
-        game.finish()
 
 
 def test_a_silent_change_in_a_prompt_does_not_answer_a_queued_command(enter):
