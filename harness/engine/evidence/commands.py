@@ -70,15 +70,14 @@ class Commands:
 
     def _is_proved_at_once(self, command: Command, output: Output) -> bool:
         blur = 0 if command.proof == "fence" else self._timings.jitter // 4
-        # A timer that was all but due may fire as the command wakes the server, so a prompt proves less.
-        is_free_command = command.proof == "round" and output.changed_vitals and not output.with_round
-        return output.at - command.sent_at <= blur and bool(output.words or is_free_command)
+        return output.at - command.sent_at <= blur and bool(output.words)
 
     def _is_proved_in_time(self, command: Command, output: Output) -> bool:
         if output.with_round or not output.words or output.at - command.sent_at > self._timings.reply:
             return False
-        # Commands that wait for a round cannot have brought words between rounds.
-        return command.proof == "round" or (command.proof == "quick words" and len(self.outstanding) == 1)
+        # Commands that wait for a round cannot have brought words between rounds, if a marker shows those.
+        overtakes = command.proof == "round" and self._turn.marker is not None
+        return overtakes or (command.proof != "fence" and len(self.outstanding) == 1)
 
     def _guess(self, output: Output, *, news: bool) -> None:
         """With no fence and no queue, waiting for proof would let turns pass that the scenario did not."""

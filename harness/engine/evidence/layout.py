@@ -4,7 +4,7 @@ import re
 
 _ENDS_A_SENTENCE = re.compile(r"""[.!?:>]["')\]]*$""")
 _COLUMNS_APART = re.compile(r"[^\s.!?] {2,}\S")
-_PROMPT = re.compile(r"^.*?> ")
+_PROMPT = re.compile(r"^.*> ")
 
 
 def unwrapped(text: str, columns: int) -> str:
@@ -32,8 +32,13 @@ def _joined(text: str, columns: int, *, surely: bool) -> str:
 
 
 def _is_wrapped(line: str, following: str, columns: int, *, surely: bool) -> bool:
+    """The game does not count a prompt that shares the line, but "> " may also be part of its text."""
+    lines = [_PROMPT.sub("", line)] if surely else [_PROMPT.sub("", line), line]
+    return any(_is_full(each, following, columns, surely=surely) for each in lines)
+
+
+def _is_full(line: str, following: str, columns: int, *, surely: bool) -> bool:
     """A game wraps where the next word does not fit, and many keep a margin."""
-    line = _PROMPT.sub("", line) if len(line) > columns else line
     needed = len(line) + 1 + len(following.split(maxsplit=1)[0])
     if needed <= columns // 2 or len(line) > (columns if surely else 2 * columns):
         return False

@@ -15,6 +15,7 @@ Purpose = Literal["fence", "poll", "keep-alive"]
 
 _AFTER_ECHO = re.compile(r"""[ \]"')>]*(?=\n)""")
 _PUNCTUATION = re.compile(r"[\W_]*")
+_PAUSE = re.compile(r"[?:)\]>] ")
 _WORDED = re.compile(r"\w{3}")
 _QUESTION_LENGTH = 2000  # A question is at the end of what was sent.
 
@@ -122,11 +123,13 @@ class OwnTraffic:
     def notice_question(self, text: str, *, read: bool) -> bool:
         end = text[-_QUESTION_LENGTH:]
         last_line = end[end.rfind("\n") + 1 :]
-        found = self._question.search(end)
+        # If ours has answered it, the game has gone on writing on the question's line.
+        cuts = [pause.end() for pause in _PAUSE.finditer(end)] if self.awaited else []
+        found = next(filter(None, (self._question.search(end[:cut]) for cut in [len(end), *cuts])), None)
         prompts = (prompt.search(last_line) for prompt in self._login_prompts if not read)
         if not found and not any(match and _WORDED.search(match[0]) for match in prompts):
             return False
-        self.question = (end[slice(*_lines_of(found, ()))] if found and "\n" in end else last_line).strip()
+        self.question = (found.string[slice(*_lines_of(found, ()))] if found else last_line).strip()
         if self.awaited:
             request, self.awaited = self.awaited[0], []
             raise CouldNotTell(

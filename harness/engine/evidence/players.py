@@ -143,7 +143,9 @@ class Evidence:
         """Whether the player's last reading is of this moment, and no command has run since."""
         latest, oldest = record.turns.latest, max(now - self._timings.jitter, self.answered_at())
         outdated = record.unread_since is not None or record in self._untold
-        return latest is not None and latest.at >= oldest and not outdated
+        if latest is None or (self._timings.stepped and not latest.at_once):
+            return False
+        return latest.at >= oldest and not outdated
 
     def require_fences(self, now: int, *, but: Record | None = None) -> None:
         fence, turns = self._profile.turn.fence, self._timings.patience_turns

@@ -80,7 +80,7 @@ class Record:
         text, self._half_echo = text[:whole], text[whole:]
 
         entered, before, rounds = turns.entered, turns.latest, turns.rounds
-        self._file(events, text, len(parts[0]), now)
+        self._file(events, text, len(parts[0]), now, polled=any(each.purpose == "poll" for each in answered))
         shown = text.replace(HIDDEN, "")
         words = self._words.words_in(shown, ends_in_prompt=length in prompts, entered=entered)
         prompted = bool(prompts or read or shown[shown.rfind("\n") + 1 :].strip())
@@ -104,7 +104,7 @@ class Record:
                 commands.answer(commands.outstanding, now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered
 
-    def _file(self, events: Sequence[Event], text: str, place: int, now: int) -> None:
+    def _file(self, events: Sequence[Event], text: str, place: int, now: int, *, polled: bool) -> None:
         turns = self.turns
         self._add_text(turns.turn_of_text(now), text[:place], "")
         last_prompt = max((i for i, e in enumerate(events) if isinstance(e, Reading | Marker)), default=-1)
@@ -114,7 +114,7 @@ class Record:
                 self._add_text(turn, text[place : place + len(event.plain)], event.raw)
                 place += len(event.plain)
             elif isinstance(event, Reading):
-                turns.on_reading(event.values, now)
+                turns.on_reading(event.values, now, polled=polled and self._profile.vitals.poll is not None)
             elif isinstance(event, Marker):
                 turns.on_marker(now)
             elif isinstance(event, Gmcp):

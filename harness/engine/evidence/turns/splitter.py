@@ -17,6 +17,8 @@ class Sample:
     vitals: dict[str, Value]
     at: int
     reply: bool  # a command brought it, so it says nothing about the rest of the turn
+    at_once: bool  # at that command's own instant, so no timer can have fired since
+    polled: bool
 
 
 @dataclass
@@ -117,12 +119,12 @@ class TurnSplitter(ABC):
         self.distrust(reason)
         self._close(now)
 
-    def on_reading(self, vitals: dict[str, Value], now: int) -> None:
+    def on_reading(self, vitals: dict[str, Value], now: int, *, polled: bool) -> None:
         if not self.entering:
             return
         if not self.entered and self._sample:
             self._close(now)
-        sample = Sample(vitals, now, self._is_reply(now))
+        sample = Sample(vitals, now, self._is_reply(now), self._command_at == now, polled)
         self._before_reading(sample)
         for name, value in vitals.items():
             if self.latest is None or self.latest.vitals.get(name) != value:
@@ -180,6 +182,8 @@ class TurnSplitter(ABC):
         sample = self._sample
         if sample is None or sample.at < end - self._timings.jitter:
             return False
+        if sample.polled and not (self._ending and self._ending.polled):
+            return False  # An earlier poll's reply may have come just before the round.
         return not sample.reply or sample.at >= end
 
     def _has_fresh_reading(self, end: int) -> bool:
