@@ -129,7 +129,8 @@ class Judge:
         previous, given_up = Counter(), Counter()  # by player
         for number, command in commands.items():
             if command.line not in OURS:
-                ahead = given_up[command.who] if previous[command.who] > command.got.time else 0
+                behind = previous[command.who] + REPLY * self._fenced > command.got.time
+                ahead = given_up[command.who] if behind else 0
                 command.given_up_at = max(command.got.time + WAIT + SLACK, ahead + ROUND)
                 known_by = self._known_by(number, command, previous[command.who])
                 left = self._leaving(command.who, command.got.moment)

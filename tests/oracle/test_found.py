@@ -143,3 +143,21 @@ def test_a_silent_change_in_a_prompt_does_not_answer_a_queued_command(enter):
     world_of(game).pass_time(SECOND)
     ann.type("write")
     game.expect_rows("note", [{"author": "Ann"}])
+
+
+def test_a_creatures_poll_does_not_stand_in_for_the_turns(enter):
+    game, ann = enter(slow="lag", vitals="on_request", turns="marker", phase=600)
+    ann.type("drink")
+    ann.expect_creature("dummy", "straws", 500)
+    ann.type("write")
+    assert now(game) == 2200
+
+
+def test_a_disconnected_onlooker_is_not_waited_for(enter):
+    game, ann, bob = enter("Ann", "Bob", slow="queue", vitals="pushed", phase=200)
+    ann.expect_never("balm")
+    bob.wait(1)
+    bob.type("kick Ann")
+    ann.expect_disconnected()
+    game.finish()
+    assert now(game) < 19000
