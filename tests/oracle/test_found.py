@@ -70,7 +70,7 @@ def test_a_present_value_waits_for_a_late_push(enter):
 
 
 def test_text_after_a_turns_end_is_the_next_turns_though_the_reading_is_late(enter):
-    game, ann = enter(slow="queue", vitals="pushed_late", phase=200)
+    _, ann = enter(slow="queue", vitals="pushed_late", phase=200)
     ann.wait(1)
     ann.type("drink")
     ann.expect_text_on_turn(2, "balm work", seen=False)
@@ -159,5 +159,6 @@ def test_a_disconnected_onlooker_is_not_waited_for(enter):
     bob.wait(1)
     bob.type("kick Ann")
     ann.expect_disconnected()
+    bob.type("stats")
     game.finish()
     assert now(game) < 19000

@@ -21,7 +21,7 @@ def never_wait_for_everybody(evidence, *, but=None, surely=False):
     return _ran_by(evidence, but=but, surely=surely) if but else 0
 
 
-def leave_the_count(count, at):
+def leave_the_count(count, at, **_):
     count.acted, count.moment = True, "answer"
 
 
