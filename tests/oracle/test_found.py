@@ -155,10 +155,11 @@ def test_a_creatures_poll_does_not_stand_in_for_the_turns(enter):
 
 def test_a_disconnected_onlooker_is_not_waited_for(enter):
     game, ann, bob = enter("Ann", "Bob", slow="queue", vitals="pushed", phase=200)
-    ann.expect_never("balm")
-    bob.wait(1)
+    ann.expect_never("dragon")
+    bob.type("drink")
+    ann.type("brew")
     bob.type("kick Ann")
     ann.expect_disconnected()
     bob.type("stats")
     game.finish()
-    assert now(game) < 19000
+    assert now(game) < 10000
