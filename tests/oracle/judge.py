@@ -350,6 +350,9 @@ class Judge:
             polls = [c for c in self._commands.values() if c.line in POLLS and c.who == visit.who and c.ran]
             closes = next((poll.ran.time for poll in polls if poll.ran.time >= time), time + ROUND)
         self._awaited = max(closes, time) + self._look
+        queued = any(c.got.time < time <= min(c.got.time + REPLY, c.known_by) for c in self._typed)
+        if turn == 1 and self._habits.turns == "prompt" and queued:
+            self._awaited += ROUND  # Only the next round shows that this prompt was no reply.
         after = [
             c.ran.moment - 1 for c in self._typed if c.ran and c.ran.moment > last and self._changes(c, visit)
         ]
