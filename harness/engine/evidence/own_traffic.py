@@ -11,7 +11,7 @@ from harness.errors import CouldNotTell
 from harness.profile import Profile
 
 HIDDEN = "\0"  # stands in for a hidden character, so that places in the text stay as they are
-Purpose = Literal["fence", "poll", "keep-alive"]
+Purpose = Literal["fence", "poll", "creature's poll", "keep-alive"]
 
 _AFTER_ECHO = re.compile(r"""[ \]"')>]*(?=\n)""")
 _PUNCTUATION = re.compile(r"[\W_]*")

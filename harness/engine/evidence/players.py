@@ -108,7 +108,6 @@ class Evidence:
 
     def on_closed(self, record: Record, now: int, *, by_server: bool) -> None:
         record.open, record.leaving = False, True
-        self._untold.discard(record)
         if by_server:
             record.commands.answer(record.commands.outstanding, now)
         record.commands.abandon(now)
@@ -137,7 +136,7 @@ class Evidence:
 
     def is_untold(self, record: Record) -> bool:
         """Some games keep word of another player's command for the next round. A fence's game does not."""
-        return record in self._untold and self._profile.turn.fence is None
+        return record.open and record in self._untold and self._profile.turn.fence is None
 
     def is_just_read(self, record: Record, now: int) -> bool:
         """Whether the player's last reading is of this moment, and no command has run since."""

@@ -114,7 +114,7 @@ class Record:
                 self._add_text(turn, text[place : place + len(event.plain)], event.raw)
                 place += len(event.plain)
             elif isinstance(event, Reading):
-                turns.on_reading(event.values, now, polled=polled and self._profile.vitals.poll is not None)
+                turns.on_reading(event.values, now, polled=polled)
             elif isinstance(event, Marker):
                 turns.on_marker(now)
             elif isinstance(event, Gmcp):
@@ -166,7 +166,9 @@ class Record:
     def poll(self, now: int, text: str, pattern: re.Pattern[str] | None = None) -> Request:
         """For the vitals, unless it has a pattern of its own."""
         vitals, self._sent_at = self._profile.vitals, now
-        return self.own.request("poll", text, pattern or vitals.pattern, now, [])
+        return self.own.request(
+            "creature's poll" if pattern else "poll", text, pattern or vitals.pattern, now, []
+        )
 
     def _may_send(self) -> bool:
         return self.turns.entered and not self.leaving and self.own.question is None
