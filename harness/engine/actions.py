@@ -39,7 +39,7 @@ def stop_server(world: World, *, kill: bool) -> None:
 
 def expect_disconnected(world: World, client: Client) -> None:
     world.checks.count()
-    if not world.run_until(lambda: not client.open, world.timings.patience):
+    if not waiting.for_event(world, lambda: not client.open):
         raise Failed(f'"{client.name}" is still connected.{world.excerpt(client.record.text)}')
 
 

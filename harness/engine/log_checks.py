@@ -12,7 +12,7 @@ def _find(world: World, sought: Sought) -> str | None:
 
 def expect_logged(world: World, sought: Sought) -> None:
     world.checks.count()
-    if not world.run_until(lambda: _find(world, sought), world.timings.patience if world.server.up else 0):
+    if not waiting.for_event(world, lambda: _find(world, sought)):
         raise Failed(f"The server's log does not have {sought}.{world.server.last_lines()}")
 
 
@@ -33,6 +33,6 @@ def expect_error(world: World, sought: Sought) -> None:
 def expect_crash(world: World) -> None:
     world.checks.count()
     world.crash_allowed = True
-    if not world.run_until(lambda: world.crash, world.timings.patience if world.server.up else 0):
+    if not waiting.for_event(world, lambda: world.crash):
         raise Failed(f"The server did not crash.{world.server.last_lines()}")
     world.crash, world.crash_allowed = None, False

@@ -57,10 +57,11 @@ def await_commands(world: World, client: Client, *, own_commands: bool = True, v
         world.wait_until(world.evidence.quiet_at)
     waiting.require_open(world, client)
     guesses = [command.heard_at or command.replied_by for command in others if command.answered_at is None]
-    if guesses and client.record.turns.changed_at.get(vital, 0) > max(began, *guesses):
+    changed_at, (since, until) = client.record.turns.changed_at.get(vital, -1), world.evidence.overwaited
+    if (guesses and changed_at > max(began, *guesses)) or (world.now == until and changed_at > since):
         raise CouldNotTell(
-            f"{label(vital)} changed while the harness waited for another player's command, "
-            "so that may be the command's doing or something later."
+            f"{label(vital)} changed while the harness waited for a late reply, here or in the last step, "
+            "so it is not clear which value is meant. Count turns, or give the profile a turn.fence."
         )
 
 

@@ -33,9 +33,8 @@ def expect_seen(world: World, client: Client, sought: Sought) -> None:
     record, timings, began = client.record, world.timings, world.now
     world.checks.count()
     terminal = Terminal(world, client, record.first_piece)
-    if terminal.expect_list([_Pattern(sought), pexpect.TIMEOUT, pexpect.EOF]) and not sought.is_in(
-        record.text
-    ):
+    ran_out = terminal.expect_list([_Pattern(sought), pexpect.TIMEOUT, pexpect.EOF]) > 0
+    if ran_out and not waiting.for_queued(world, lambda: sought.is_in(record.text)):
         waited = f"within {timings.patience_turns} turns" if client.open else "before the connection closed"
         _missing(world, client, sought, record.text, f"{_since(client)} {waited}.")
     if world.now - began > timings.jitter:

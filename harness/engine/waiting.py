@@ -23,7 +23,7 @@ def for_commands(world: World, *, but: Client | None = None) -> None:
     """Until nothing is outstanding, but for that player's own commands."""
     evidence, record = world.evidence, but.record if but else None
     for_replies(world)
-    world.wait_until(lambda: evidence.ran_by(but=record))
+    world.wait_until(lambda: max(evidence.ran_by(but=record), evidence.replied_by()))
     evidence.require_fences(world.now, but=record)
 
 
@@ -67,12 +67,27 @@ def look(
         await_news()
     except Failed as failure:
         raise CouldNotTell(f"This came while the harness waited for a late reply. {failure}") from None
+    if world.now != looked_at:
+        evidence.overwaited = looked_at, world.now
     if world.now != looked_at and read() != found:
         raise CouldNotTell(
             "What this step checks changed while the harness waited for a late reply, "
             "so that may be a command's doing or something later."
         )
     return found
+
+
+def for_event(world: World, done: Callable[[], object]) -> bool:
+    return world.run_until(done, world.timings.patience if world.server.up else 0) or for_queued(world, done)
+
+
+def for_queued(world: World, done: Callable[[], object]) -> bool:
+    """A wait has run out. What it was for may yet come of a command that is known to be queued."""
+    if world.server.up and any(c.proof in ("fence", "round") for _, c in world.evidence.outstanding()):
+        world.wait_until(lambda: 0 if done() else world.evidence.ran_by())
+        if not done():
+            world.evidence.require_fences(world.now)
+    return bool(done())
 
 
 def for_turns(world: World, client: Client, turns: int) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from harness.profile.building import Invalid, require_positive
 
-_YES_OR_NO = re.compile(r"(?im)\by(?:es)?[\])]? ?(?:/|,|or) ?[\[(]?no?\b[\])?:>. ]*$")
+YES_OR_NO = re.compile(r"(?im)\by(?:es)?[\])]? ?(?:/|,|or) ?[\[(]?no?\b[\])?:>. ]*")
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Turn:
     keep_alive: KeepAlive | None = None
     fence: Fence | None = None
     queue_per_round: bool = False  # each round runs the oldest command that was not answered at once
-    question: re.Pattern[str] = _YES_OR_NO  # the game takes the next line for the answer to this
+    question: re.Pattern[str] = re.compile(f"{YES_OR_NO.pattern}$")  # the next line is its answer
 
     def __post_init__(self) -> None:
         require_positive(self, "seconds", "setting_scale", "real_seconds", "reply_seconds", "wait_turns")

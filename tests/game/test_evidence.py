@@ -69,7 +69,8 @@ def test_words_in_time_are_no_answer_if_something_else_explains_them(tmp_path, d
 def test_a_fence_answers_only_what_was_typed_before_it(tmp_path):
     ann = Connection(tmp_path, "fence = { send = 'time', expect = 'It is' }")
     ann.type(1, "kick")
-    assert ann.hear(1.1, "You kick.") == "time"
+    assert ann.hear(1.1, "You kick.") is None
+    assert ann.hear(1.6, "") == "time"
     ann.type(2, "dig")
     ann.hear(5, "It is noon.")
     assert ann.outstanding == ["dig"]

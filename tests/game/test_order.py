@@ -210,3 +210,18 @@ def test_each_fence_gets_its_own_wait(in_toy):
     for command in ("kick", "kick", "hurt"):
         player.type(command)
     player.expect_vital_now("hp", 10 + 2 - 3)
+
+
+def test_a_wait_for_text_outlasts_a_long_queue(in_toy):
+    player = in_toy(turn="queue_per_round = true")
+    for command in ["bandage"] * 4 + ["pray"]:
+        player.type(command)
+    player.expect_text("You are heard.")
+
+
+def test_a_present_value_is_not_judged_after_a_wait_that_changed_it(two_in_toy):
+    _, ann, bob = two_in_toy()
+    ann.type("look")
+    bob.expect_no_text("Ann looks")
+    with pytest.raises(CouldNotTell, match="changed while the harness waited"):
+        ann.expect_vital_now("hp", 11)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, Failed
 from tests.game.test_order import FENCE, PULSED
 
 POLLED = {"pattern": r"Health (?P<hp>\d+)", "vitals": "poll = 'score'"}
@@ -86,3 +86,21 @@ def test_a_poll_from_before_another_players_command_is_not_fresh(two_in_toy):
     ann.wait(1)
     bob.type("hex Ann")
     ann.expect_vital_now("hp", 6)
+
+
+def test_the_players_own_lagged_use_of_the_fence_is_not_missed(in_toy):
+    player = in_toy(*PULSED, turn=FENCE)
+    player.type("kick")
+    player.type("time")
+    with pytest.raises(Failed, match="Saw"):
+        player.expect_no_text("noon")
+
+
+def test_no_fence_comes_between_a_players_commands_or_before_a_slow_question(in_toy):
+    player = in_toy(*PULSED, turn=FENCE)
+    for command in ("hurt", "again", "sell"):
+        player.type(command)
+    player.expect_no_text("Sold")
+    player.type("y")
+    player.expect_text("Sold")
+    player.expect_vital_now("hp", 4)

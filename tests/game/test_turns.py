@@ -239,3 +239,10 @@ def test_after_an_unreadable_message_silence_is_not_no_change(in_toy):
             check("hp", 11)
     with pytest.raises(CouldNotTell, match="could not be read"):
         player.expect_gmcp("Char.Vitals.hp", 11)
+
+
+def test_back_at_the_login_silence_is_not_no_change(in_toy):
+    player = in_toy("--rounds-send", "changes", vitals="only_on_change = true")
+    player.type("die")
+    with pytest.raises(CouldNotTell, match="back at the login"):
+        player.expect_vital_now("hp", 10)

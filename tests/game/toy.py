@@ -131,6 +131,7 @@ class Client:
             self.obey(line)
 
     def obey(self, line):
+        line = self.last_line = self.last_line if line == "again" else line
         verb, _, rest = line.partition(" ")
         if options.late_echo is not None:
             self.say(f"{options.late_echo}{line}\r\n")
@@ -140,6 +141,9 @@ class Client:
         elif line == "sell":
             self.asked = True
             self.say("Really sell it? (y/n) ")
+        elif line == "die":
+            self.on_line = self.on_name
+            self.say("You are dead.\r\nName: ")
         elif line == "kick":
             self.lagged_until = time.monotonic() + 7
             self.prompt("You kick.\r\n")

@@ -19,6 +19,7 @@ class Command:
     proof: Proof = "quick words"
     likely_at: int | None = None  # when it has probably run, though nothing proves that
     heard_at: int | None = None  # when the first new words followed it
+    followed_at: int | None = None  # when any words first did, if within `reply_seconds`
     answered_at: int | None = None
     may_echo: bool = True
 
@@ -59,6 +60,8 @@ class Commands:
         """`news`: some of the words have never come unasked. `alone`: nothing else could explain them."""
         last, now = self.last, output.at
         if last in self.outstanding and last is not None:
+            if output.words and last.followed_at is None and now - last.sent_at <= self._timings.reply:
+                last.followed_at = now
             if self._is_proved_at_once(last, output) or (last.proof == "any words" and output.words):
                 return self.answer([last], now, prompted=output.prompted)
             if alone and self._is_proved_in_time(last, output):
@@ -96,6 +99,21 @@ class Commands:
             command.heard_at = now
         if command.proof == "quick words" and (news or (in_time and wordless_reply)):
             command.likely_at = now if in_time or output.with_round else max(now, a_round_later)
+
+    def on_fence_reply(self, covered: list[Command], now: int) -> None:
+        self.answer(covered, now)
+        if self.last and any(command.heard_at is None and command.followed_at is None for command in covered):
+            # It may be the player's own command that got such a reply, with the rest just behind it.
+            self.last.replied_by = now + self._timings.reply
+        for command in self.outstanding:  # They await the next fence.
+            command.given_up_at = max(command.given_up_at, now + self._timings.patience)
+
+    def on_question(self, now: int) -> None:
+        """No fence can follow it, so it stands in for one where no command has shown any lag."""
+        earlier = self.outstanding[:-1]
+        unlagged = all(c.proof == "fence" and c.followed_at is not None for c in earlier)
+        if not earlier or (unlagged and now - self.outstanding[-1].sent_at <= self._timings.reply):
+            self.answer(self.outstanding, now)
 
     def on_round(self, now: int) -> None:
         self.answer([command for command in self.outstanding if command.proof == "round"][:1], now)

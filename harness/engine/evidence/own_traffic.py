@@ -9,13 +9,13 @@ from harness.engine.evidence.commands import Command
 from harness.engine.evidence.timings import Timings
 from harness.errors import CouldNotTell
 from harness.profile import Profile
+from harness.profile.play import YES_OR_NO
 
 HIDDEN = "\0"  # stands in for a hidden character, so that places in the text stay as they are
 Purpose = Literal["fence", "poll", "creature's poll", "keep-alive"]
 
 _AFTER_ECHO = re.compile(r"""[ \]"')>]*(?=\n)""")
 _PUNCTUATION = re.compile(r"[\W_]*")
-_PAUSE = re.compile(r"[?:)\]>] ")
 _WORDED = re.compile(r"\w{3}")
 _QUESTION_LENGTH = 2000  # A question is at the end of what was sent.
 
@@ -35,6 +35,7 @@ class OwnTraffic:
     def __init__(self, profile: Profile, timings: Timings) -> None:
         self.awaited: list[Request] = []
         self.question: str | None = None  # what the game is asking
+        self.at_login = False  # whether that is a prompt of the login
         self.doubtful: list[str] = []  # lines hidden as echoes that may have been the game's own
         self._echoes: list[Command] = []
         self._timings = timings
@@ -47,7 +48,7 @@ class OwnTraffic:
         self, purpose: Purpose, text: str, pattern: re.Pattern[str] | None, now: int, covers: list[Command]
     ) -> Request:
         timings = self._timings
-        patience = timings.reply if purpose == "keep-alive" else timings.patience
+        patience = timings.reply if purpose == "keep-alive" else timings.patience * max(1, len(covers))
         command = Command(text, now, now + timings.reply, now + patience)
         for covered in covers:
             covered.given_up_at = max(covered.given_up_at, command.given_up_at)
@@ -120,22 +121,22 @@ class OwnTraffic:
         last_line = text.rpartition("\n")[2]
         self._login_prompts = [prompt for prompt in self._login_prompts if not prompt.search(last_line)]
 
-    def notice_question(self, text: str, *, read: bool) -> bool:
+    def notice_question(self, text: str, *, at_prompt: bool) -> bool:
         end = text[-_QUESTION_LENGTH:]
         last_line = end[end.rfind("\n") + 1 :]
         # If ours has answered it, the game has gone on writing on the question's line.
-        cuts = [pause.end() for pause in _PAUSE.finditer(end)] if self.awaited else []
-        found = next(filter(None, (self._question.search(end[:cut]) for cut in [len(end), *cuts])), None)
-        prompts = (prompt.search(last_line) for prompt in self._login_prompts if not read)
-        if not found and not any(match and _WORDED.search(match[0]) for match in prompts):
+        found = self._question.search(end) or (YES_OR_NO.search(end) if self.awaited else None)
+        prompts = (prompt.search(last_line) for prompt in self._login_prompts if not at_prompt)
+        self.at_login = any(match and _WORDED.search(match[0]) for match in prompts)
+        if not found and not self.at_login:
             return False
-        self.question = (found.string[slice(*_lines_of(found, ()))] if found else last_line).strip()
+        self.question = (end[slice(*_lines_of(found, ()))] if found else last_line).strip()
         if self.awaited:
             request, self.awaited = self.awaited[0], []
             raise CouldNotTell(
                 f'The game asked "{self.question}" while the harness\'s {request.purpose} '
                 f'"{request.command.text}" was on its way, so that may have answered it. '
-                "Let any lag pass before the command that asks."
+                "Let any lag pass before the command that asks, or raise turn.reply_seconds."
             )
         return True
 

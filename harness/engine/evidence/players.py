@@ -21,6 +21,7 @@ class Evidence:
         self._profile = profile
         self._timings = timings
         self._unasked: set[str] = set()  # the lines that have come with no command to explain them
+        self.overwaited = (-1, -1)  # from and until when the last check of absence waited only to be sure
         self._action_at = 0
         self._typed: tuple[Record, Command] | None = None  # the last command outside a dialogue
         self._untold: set[Record] = set()  # sent nothing since another player's command ran
@@ -70,11 +71,11 @@ class Evidence:
         answered = [command for command in before if command.answered_at == now]
         if answered or any(command.likely_at == now for command in before):
             self._untold |= {other for other in self.records if other is not record and other.turns.entered}
-        if answered or (was_running and output.words):
+        if any(command.followed_at is None for command in answered) or (was_running and output.words):
             for other in self.records:
                 other.turns.on_command_running(now)
-        # Words that follow a lone command show that it has run, if its own lag holds the fence back.
-        heard = [c for c in before if c.heard_at == now and len(before) == 1 and c.proof != "round"]
+        # A fence is not sent in time to be the answer, so the words that follow a command serve.
+        heard = [c for c in before if c.followed_at == now and c.proof != "round"]
         if any(now - command.sent_at <= self._timings.reply for command in answered + heard):
             # A turn that ends with the answer is the first to count, and one's own entry is turn 0.
             self._move_counts(now - 1, but=None if entered else record)
@@ -147,11 +148,13 @@ class Evidence:
         return latest.at >= oldest and not outdated
 
     def require_fences(self, now: int, *, but: Record | None = None) -> None:
-        fence, turns = self._profile.turn.fence, self._timings.patience_turns
+        fence = self._profile.turn.fence
         for record in self.records:
             overdue = any(c.proof == "fence" and now >= c.given_up_at for c in record.commands.outstanding)
             if fence and overdue and record is not but:
-                cause = f'No reply to the fence "{fence.send}" matched turn.fence.expect in {turns} turns.'
+                cause = (
+                    f'No reply to the fence "{fence.send}" matched turn.fence.expect within turn.wait_turns.'
+                )
                 if record.own.question:
                     cause = f'The game is asking "{record.own.question}", so no fence can be sent.'
                 raise CouldNotTell(f"Nothing shows that the game has caught up. {cause}")

@@ -92,16 +92,16 @@ class Record:
 
         commands = self.commands
         for request in answered:
-            commands.answer(request.covers, now)
+            if request.covers:
+                commands.on_fence_reply(request.covers, now)
             self._clear_at = now + self._timings.reply if commands.outstanding else now
-            for command in commands.outstanding if request.covers else ():  # They await the next fence.
-                command.given_up_at = max(command.given_up_at, now + self._timings.patience)
         for _ in range(turns.rounds - rounds):
             commands.on_round(now)
-        if entered and own.notice_question(shown, read=read):
+        if entered and own.notice_question(shown, at_prompt=length in prompts and read):
+            if own.at_login:
+                turns.on_lost("the player is back at the login")
             words.add(own.question or "")
-            if len(commands.outstanding) == 1:
-                commands.answer(commands.outstanding, now)
+            commands.on_question(now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered
 
     def _file(self, events: Sequence[Event], text: str, place: int, now: int, *, polled: bool) -> None:
@@ -140,8 +140,8 @@ class Record:
     def due(self) -> int | None:
         """When `on_time` next has something to do."""
         times = [self.turns.due, self._keep_alive_at()]
-        if self._wants_fence() or self.turns.wants_poll:
-            times.append(self._clear_at if self._may_send() else None)
+        if self._may_send():
+            times += [self._fence_at(), self._clear_at if self.turns.wants_poll else None]
         return min((time for time in times if time is not None), default=None)
 
     def on_time(self, now: int) -> Request | None:
@@ -153,7 +153,7 @@ class Record:
             self.turns.close_unread(f'the game was asking "{own.question}", so it was not polled', now)
         if not self._may_send():
             return None
-        if turn.fence and self._wants_fence() and now >= self._clear_at:
+        if turn.fence and (due := self._fence_at()) is not None and now >= due:
             return own.request("fence", turn.fence.send, turn.fence.expect, now, self.commands.outstanding[:])
         if self.turns.wants_poll and (now >= self._clear_at or turn.queue_per_round):
             self.turns.wants_poll = False
@@ -173,8 +173,12 @@ class Record:
     def _may_send(self) -> bool:
         return self.turns.entered and not self.leaving and self.own.question is None
 
-    def _wants_fence(self) -> bool:
-        return any(c.proof == "fence" for c in self.commands.outstanding) and not self.own.awaits("fence")
+    def _fence_at(self) -> int | None:
+        """Just after the player's next command would go, which may be one that repeats the last line."""
+        unfenced = [command for command in self.commands.outstanding if command.proof == "fence"]
+        if not unfenced or self.own.awaits("fence"):
+            return None
+        return max(unfenced[-1].sent_at + self._timings.reply + 1, self._clear_at)
 
     def _keep_alive_at(self) -> int | None:
         keep_alive = self._profile.turn.keep_alive

@@ -51,6 +51,7 @@ class TurnSplitter(ABC):
         self._round_at: int | None = None
         self._sample: Sample | None = None  # the last one in the current turn
         self._read_unasked = False  # the current turn has had a reading that no command brought
+        self._read_idle = False  # the same, and no lagged command can have brought it either
         self._rounds_end_turns = True  # so a reading in mid-turn is not the round's
         self._ending: Ending | None = None
         self._unanswered_at: int | None = None  # this player's last command, until a prompt follows it
@@ -132,6 +133,7 @@ class TurnSplitter(ABC):
         self.latest = self._sample = sample
         self.lost = None
         self._read_unasked |= not sample.reply
+        self._read_idle |= not sample.reply and not self.expects_replies
         if not self.entered:
             self._ending = Ending(now, now + self._timings.jitter, polled=True)
         elif self._ending and (self._ending.polled or not self._delay):
@@ -190,7 +192,7 @@ class TurnSplitter(ABC):
         return self._has_final_reading(end) or (self._read_unasked and self._vitals.poll is None)
 
     def _end(self, at: int, now: int) -> None:
-        read_in_mid_turn = self._read_unasked and not self._rounds_end_turns
+        read_in_mid_turn = self._read_idle and not self._rounds_end_turns
         if self._delay:
             wait = self._delay + self._timings.jitter
         elif self._has_final_reading(at):
@@ -216,7 +218,7 @@ class TurnSplitter(ABC):
             turn.vitals = self.latest.vitals
         self._after_close(end)
         self._sample = self._ending = None
-        self.wants_poll = self._read_unasked = False
+        self.wants_poll = self._read_unasked = self._read_idle = False
         self._closed_at = now
         self.current = self._following()
         self.ended.append(turn)
