@@ -30,7 +30,9 @@ def host_architecture() -> str | None:
 
 
 def compile_binary(sources: str, output: Path, flags: list[str]) -> None:
-    files = sorted(str(path) for path in (CLOCK / "native" / sources).glob("*.c"))
+    files = sorted(
+        str(path) for part in ("common", sources) for path in (CLOCK / "native" / part).glob("*.c")
+    )
     # Renamed into place, because running servers have the old file mapped.
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
         fresh = Path(folder) / output.name

@@ -16,6 +16,10 @@ REACH_PROBLEMS = {
         "makes its own system calls, as Go programs do, and so bypasses the clock's library",
         "Shorten its rounds through its own settings",
     ),
+    "unstepped": (
+        "waits in real time, by a use of {detail} that the clock cannot step",
+        "Make it wait through the C library's functions",
+    ),
     "not-loaded": (
         "did not load the clock's library, or could not open the clock's state file",
         "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has glibc 2.28 or later",
@@ -27,13 +31,23 @@ LASTING_PROBLEMS = {
     "connections or 4,096 timers and timed waits at once. Make its pools smaller, or use clock=real.",
     "signal-refused": "The stepped clock may not signal the server, which runs as another user. "
     "Run it as the user that starts it, or use clock=real.",
+    "no-unix-diag": "The server reaches its database by a Unix socket, and to follow that the stepped clock "
+    "needs a kernel with CONFIG_UNIX_DIAG, which this one lacks. Connect by TCP, or use clock=real.",
 }
 
 
-def out_of_reach(kind: str, process: str) -> CouldNotTell:
+def out_of_reach(kind: str, process: str, detail: str = "") -> CouldNotTell:
     reason, way_out = REACH_PROBLEMS[kind]
+    reason = reason.format(detail=detail)
     joint = "and" if kind == "raw-calls" else "or"
     return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, {joint} use clock=real.")
+
+
+def raise_if_lasting(report: Busy) -> None:
+    if report.kind in REACH_PROBLEMS:
+        raise out_of_reach(report.kind, report.process, report.detail)
+    if report.kind in LASTING_PROBLEMS:
+        raise CouldNotTell(LASTING_PROBLEMS[report.kind])
 
 
 def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell:
@@ -47,6 +61,8 @@ def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell
         )
     if report.kind == "absent":
         return out_of_reach("not-loaded", "the server")
+    if report.kind == "real-wait":
+        return out_of_reach("unstepped", report.process, report.detail)
     if report.kind == "awaiting":
         service = f"the service on port {report.port}" if report.port else "an outside service"
         return CouldNotTell(

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from harness.errors import CouldNotTell
 
-# These three follow `struct settings` and `struct state` in native/state.h.
+# These follow native/state.h. The binaries refuse a state file of another version.
+STATE_VERSION = 2
 MAX_AWAITED_PORTS = 16
-SETTINGS = struct.Struct(f"<qqQq{MAX_AWAITED_PORTS}q")
+SETTINGS = struct.Struct(f"<qqqQq{MAX_AWAITED_PORTS}q")
 STATE_SIZE = 512 * 1024
 
 FIRST_DATE = datetime(2030, 1, 1, tzinfo=UTC)
@@ -41,11 +42,12 @@ def write_state(
     ports = [*awaited_ports, *[0] * (MAX_AWAITED_PORTS - len(awaited_ports))]
     date = int(start_date(seed).timestamp()) * 10**9
     random_key = (seed * 0xD1342543DE82EF95 + launch * 0x2545F4914F6CDD1D) % 2**64
+    settings = SETTINGS.pack(STATE_VERSION, now, date, random_key, game_port, *ports)
     path = folder / f"state-{os.urandom(8).hex()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Written in full: a hole in a mapped file would kill the server with SIGBUS once the disk is full.
-        path.write_bytes(SETTINGS.pack(now, date, random_key, game_port, *ports).ljust(STATE_SIZE, b"\0"))
+        path.write_bytes(settings.ljust(STATE_SIZE, b"\0"))
         # In a container the server may be another user.
         folder.chmod(0o777)
         path.chmod(0o666)

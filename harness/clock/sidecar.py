@@ -34,6 +34,7 @@ class Busy(NamedTuple):
     fired: bool
     kind: str
     port: int
+    detail: str
     process: str
 
 
@@ -42,8 +43,8 @@ def parse_report(line: str) -> Idle | Busy:
     if word == "idle":
         next_due, *ends = rest.split()
         return Idle(int(now), fired == "1", int(next_due), [ServerEnd(*map(int, e.split(","))) for e in ends])
-    kind, port, process = rest.split(" ", 2)
-    return Busy(int(now), fired == "1", kind, int(port), process)
+    kind, port, detail, process = rest.split(" ", 3)
+    return Busy(int(now), fired == "1", kind, int(port), detail, process)
 
 
 class Sidecar:

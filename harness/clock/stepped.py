@@ -13,7 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from harness.clock.binaries import LIBRARY, SIDECAR, library_folder
-from harness.clock.diagnosis import LASTING_PROBLEMS, out_of_reach, watchdog_error
+from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_error
 from harness.clock.launch import Launch, server_environment, start_date, write_state
 from harness.clock.ledger import Ledger
 from harness.clock.protocols import Wire
@@ -176,8 +176,8 @@ class SteppedClock:
         self._report = None
         self._report = report = parse_report(self._ask(request))
         self._now = report.now
-        if isinstance(report, Busy) and report.kind in LASTING_PROBLEMS:
-            raise CouldNotTell(LASTING_PROBLEMS[report.kind])
+        if isinstance(report, Busy):
+            raise_if_lasting(report)
         self._check()
         return report
 

@@ -23,6 +23,7 @@ def sanitized(tmp_path_factory):
     """The library and the sidecar, built to die at any undefined behaviour."""
     folder = tmp_path_factory.mktemp("sanitized")
     gcc = ["gcc", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fsanitize=undefined", "-fno-sanitize-recover=all"]
+    gcc += NATIVE.glob("common/*.c")
     library = ["-shared", "-fPIC", "-fvisibility=hidden", "-o", folder / "libsteppedclock.so"]
     builds = [
         subprocess.Popen([*gcc, *NATIVE.glob("library/*.c"), *library]),

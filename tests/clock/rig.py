@@ -74,15 +74,16 @@ class Rig:
         self._children = []
         self._mark = f"CLOCK_TEST_RIG={workdir}"
 
-    def start(self, *commands, awaited_ports=()):
+    def start(self, *commands, awaited_ports=(), before_sidecar=()):
         self.port, control = free_ports(2)
         launch = self.clock.launch(
             path=self._path, host="127.0.0.1", port=control, game_port=self.port, awaited_ports=awaited_ports
         )
+        self.state_file = Path(launch.env["MUD_HARNESS_CLOCK"])
         self._log.write_text("")
         for command in commands:
             self.server = self._spawn([*command, "--port", str(self.port)], launch.env)
-        self.sidecar = self._spawn(launch.sidecar, {})
+        self.sidecar = self._spawn([*before_sidecar, *launch.sidecar], {})
         self.clock.connect("127.0.0.1", control)
         return self
 

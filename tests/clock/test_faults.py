@@ -1,11 +1,14 @@
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
 from harness.clock import SteppedClock
 from harness.errors import CouldNotTell, Failed
-from tests.clock.rig import SECOND, free_ports, python
+from tests import servers
+from tests.clock.rig import PROBES, SECOND, free_ports, python
+from tests.servers import compile_c
 
 SPINS_AT_FIVE = "time.sleep(5)\nwhile True: pass"
 
@@ -71,3 +74,24 @@ def test_a_player_on_another_port_is_reported(rig):
     rig.boot(python("time.sleep(99)")).clock.watchdog_seconds = 0.5
     with socket.create_server(("127.0.0.1", 0)) as other, pytest.raises(CouldNotTell, match="did not match"):
         rig.connect(other.getsockname()[1])
+
+
+def test_binaries_of_another_version_say_so(rig, monkeypatch):
+    monkeypatch.setattr("harness.clock.launch.STATE_VERSION", 1)
+    rig.clock.watchdog_seconds = 0.3
+    with pytest.raises(CouldNotTell, match="sidecar did not answer"):
+        rig.start(python("time.sleep(99)"))
+    assert rig.sidecar.wait(10) == 1
+    assert "another version of mud-harness" in rig.output()
+
+
+def test_the_sidecar_survives_a_server_that_writes_over_the_tables_sizes(new_rig, built, binaries):
+    rig = new_rig(binaries=binaries).boot([compile_c(PROBES / "scribbling.c", built)])
+    assert rig.listen(rig.connect(), 6) == [(5000, "alive")]
+
+
+def test_a_timerfd_works_where_the_scratch_folder_refuses_pipes(rig, built):
+    script = 'mkdir "$MUD_HARNESS_CLOCK.timer0"; exec "$@"'
+    rig.boot(["sh", "-c", script, "sh", *servers.command("epoll_timerfd", built)])
+    assert rig.listen(rig.enter_game(), 5) == [(5000, "\r\nHP: 11/30> ")]
+    Path("/dev/shm", f"{rig.state_file.name}.timer0").unlink()

@@ -5,7 +5,7 @@ import pytest
 from harness.clock import library_folder
 from harness.errors import CouldNotTell
 from tests import servers
-from tests.clock.rig import PROBES
+from tests.clock.rig import PROBES, SECOND
 from tests.servers import compile_c
 
 
@@ -41,7 +41,25 @@ def test_a_wrapper_that_clears_the_environment_is_refused(clearing, rig, built):
 
 
 def test_a_server_that_makes_its_own_system_calls_is_refused(rig, built):
-    assert "its own system calls" in refusal(rig, [compile_c(PROBES / "raw_calls.c", built)])
+    assert "its own system calls" in refusal(rig, [compile_c(PROBES / "raw_calls.c", built), "listen"])
+
+
+@pytest.mark.parametrize("how", ["nanosleep", "ppoll", "short", "timerfd", "io_uring"])
+def test_a_wait_that_cannot_be_stepped_is_refused_whenever_it_comes(how, new_rig, built, binaries):
+    rig = new_rig(binaries=binaries).boot([compile_c(PROBES / "raw_calls.c", built), how])
+    wire = rig.connect()
+    rig.clock.watchdog_seconds = 1
+    call = "nanosleep" if how == "short" else how
+    with pytest.raises(CouldNotTell, match=rf"raw_calls \(pid \d+\) waits in real time, by a use of {call} "):
+        rig.listen(wire, 10)
+        if "forbidden" in rig.output():
+            pytest.skip("this machine forbids io_uring")
+    assert rig.clock.now == 3 * SECOND
+
+
+def test_a_wait_for_a_name_server_is_not_refused(rig, built):
+    rig.boot([compile_c(PROBES / "raw_calls.c", built), "resolver"])
+    assert rig.listen(rig.connect(), 10) == []
 
 
 def test_the_library_loads_from_a_folder_with_spaces(new_rig, built, tmp_path):

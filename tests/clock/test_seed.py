@@ -69,3 +69,19 @@ def test_python_and_the_programs_that_it_runs_are_repeatable(new_rig):
 def test_each_seed_has_its_own_date(tmp_path):
     dates = {SteppedClock(seed=seed, workdir=tmp_path, watchdog_seconds=1).date() for seed in range(5000)}
     assert len(dates) == 5000
+
+
+def test_a_file_with_the_inode_number_of_the_random_device_is_read_as_it_is(rig, tmp_path):
+    server = f"""
+        device = os.open("/dev/urandom", os.O_RDONLY)
+        for number in range(os.fstat(device).st_ino):
+            file = os.open(f"{tmp_path}/files/{{number}}", os.O_RDWR | os.O_CREAT)
+            if os.fstat(file).st_ino == os.fstat(device).st_ino:
+                os.pwrite(file, b"text", 0)
+                print(os.read(os.dup2(file, device), 4))
+            os.close(file)
+        listener.accept()
+    """
+    # A new tmpfs numbers its files from the start.
+    mounting = ["unshare", "-rm", "sh", "-c", 'mkdir "$0" && mount -t tmpfs none "$0" && exec "$@"']
+    assert "b'text'" in rig.boot([*mounting, tmp_path / "files", *python(server)]).output()

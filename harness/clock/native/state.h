@@ -16,7 +16,7 @@ typedef int64_t nanos;
 
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
 #define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
-#define TIMER_PIPE_FORMAT "%s.timer%d"
+#define STATE_VERSION 2 /* raise it with any change to this file's structs, here and in launch.py */
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
 #define WAKE_SIGNAL 57
 #define CALLBACK_SIGNAL 56
@@ -31,6 +31,7 @@ enum {
 
 /* Written by harness/clock/launch.py before anything starts. */
 struct settings {
+    int64_t version;
     _Atomic nanos now;
     nanos start_date;
     uint64_t random_key;
@@ -56,6 +57,8 @@ struct timer {
     nanos due, interval;
     void *signal_value;
     _Atomic uint64_t pipe_inode;
+    uint64_t pipe_device;
+    bool pipe_in_memory; /* the state file's folder refused it */
 };
 
 struct listener {
@@ -86,7 +89,7 @@ struct link {
 
 /* Leave to skip waits. A new timer, process or connection ends it. */
 struct solo {
-    _Atomic bool granted;
+    _Atomic bool granted, skipping;
     nanos limit;
     int players;
     uint64_t written; /* to all of them together */
@@ -100,7 +103,8 @@ struct state {
     _Atomic bool table_overflowed, signal_refused;
     _Atomic int connects_under_way;
     _Atomic uint64_t next_ticket;
-    _Atomic int listeners_used, processes_used, links_used, timers_used;
+    _Atomic int listeners_used, processes_used, links_used, timers_used, newcomers_used; /* see USED */
+    _Atomic int newcomers[MAX_PROCESSES]; /* pids for the sidecar to watch, which it takes out */
     struct listener listeners[MAX_LISTENERS];
     struct process processes[MAX_PROCESSES];
     struct link links[MAX_OUTGOING];
@@ -109,6 +113,11 @@ struct state {
 _Static_assert(sizeof(struct state) <= 512 * 1024, "STATE_SIZE in launch.py must hold the state");
 
 extern struct state *state;
+
+/* How much of a table to search. The server can write over the count, so it is never trusted. */
+#define USED(table) at_most(state->table##_used, sizeof state->table / sizeof *state->table)
+
+static inline int at_most(int count, size_t room) { return (unsigned)count < room ? count : (int)room; }
 
 static inline struct timespec to_timespec(nanos time) {
     return (struct timespec){time / SECOND, time % SECOND};

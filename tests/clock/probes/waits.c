@@ -90,6 +90,19 @@ static void check_polls(void) {
     CHECK("epoll_pwait2", epoll_pwait2(events, &event, 1, SPAN, &everything) == 0);
 }
 
+static void check_system_calls(void) {
+    struct timespec left = {SECONDS, 0};
+    struct epoll_event event;
+    CHECK("call_pselect6", syscall(SYS_pselect6, 0, 0, 0, 0, &left, 0) == 0 && left.tv_sec == 0);
+    CHECK("call_ppoll", syscall(SYS_ppoll, 0, 0, SPAN, &everything, 8) == 0);
+    CHECK("call_epoll_pwait",
+          syscall(SYS_epoll_pwait, epoll_create1(0), &event, 1, SECONDS * 1000, 0, 8) == 0);
+    CHECK("call_sigtimedwait", FAILS(syscall(SYS_rt_sigtimedwait, &everything, 0, SPAN, 8), EAGAIN));
+    syscall(SYS_setitimer, ITIMER_REAL, &(struct itimerval){.it_value = {SECONDS, 0}}, 0);
+    CHECK("call_setitimer", FAILS(pause(), EINTR));
+    CHECK("call_io_uring", FAILS(syscall(SYS_io_uring_setup, 1, (long[16]){0}), ENOSYS) && !sleep(SECONDS));
+}
+
 static void check_locks(pthread_t holder) {
     pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     pthread_cond_t plain = PTHREAD_COND_INITIALIZER, monotonic;
@@ -175,6 +188,7 @@ int main(void) {
     sem_wait(&posted);
     check_sleeps();
     check_polls();
+    check_system_calls();
     check_locks(holder);
     check_sockets();
     check_timers();

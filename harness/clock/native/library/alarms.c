@@ -5,40 +5,14 @@
 
 #include "library.h"
 
-static struct timer *own_alarm(void) {
-    int pid = own_pid();
-    for (int i = 0; i < state->timers_used; i++)
-        if (state->timers[i].kind == TIMER_ALARM && state->timers[i].pid == pid) return &state->timers[i];
-    struct timer *timer = claim_timer(TIMER_ALARM);
-    if (timer) timer->signal = SIGALRM;
-    return timer;
-}
-
-static struct itimerval to_itimerval(struct itimerspec value) {
-    return (struct itimerval){to_timeval(from_timespec(&value.it_interval)),
-                              to_timeval(from_timespec(&value.it_value))};
-}
-
 EXPORT int getitimer(__itimer_which_t which, struct itimerval *value) {
     if (!stepping() || which != ITIMER_REAL) return REAL(getitimer)(which, value);
-    struct timer *timer = own_alarm();
-    if (!timer) return fail_with(ENOMEM);
-    *value = to_itimerval(read_timer(timer));
-    return 0;
+    return swap_alarm(own_pid(), NULL, value);
 }
 
 EXPORT int setitimer(__itimer_which_t which, const struct itimerval *value, struct itimerval *old) {
     if (!stepping() || which != ITIMER_REAL) return REAL(setitimer)(which, value, old);
-    struct timer *timer = own_alarm();
-    if (!timer) return fail_with(ENOMEM);
-    struct itimerspec wanted = {0}, previous;
-    if (value) {
-        TIMEVAL_TO_TIMESPEC(&value->it_value, &wanted.it_value);
-        TIMEVAL_TO_TIMESPEC(&value->it_interval, &wanted.it_interval);
-    }
-    if (set_timer(timer, false, &wanted, &previous) < 0) return -1;
-    if (old) *old = to_itimerval(previous);
-    return 0;
+    return swap_alarm(own_pid(), value ? value : &(struct itimerval){0}, old);
 }
 
 EXPORT unsigned alarm(unsigned seconds) {
@@ -92,7 +66,7 @@ static bool start_callback_thread(struct timer *timer, const struct sigevent *ev
 
 EXPORT int timer_create(clockid_t clock, struct sigevent *event, timer_t *id) {
     if (!stepping() || !is_game_clock(clock)) return REAL(timer_create)(clock, event, id);
-    struct timer *timer = claim_timer(TIMER_POSIX);
+    struct timer *timer = claim_timer(TIMER_POSIX, own_pid());
     if (!timer) return fail_with(EAGAIN);
     timer->clock = clock;
     timer->signal_value = event ? event->sigev_value.sival_ptr : timer;

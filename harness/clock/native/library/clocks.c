@@ -1,84 +1,47 @@
-/* Clock reads, and the arithmetic between a server's clocks and game time. */
+/* Clock reads. */
+#include <pthread.h>
+#include <string.h>
 #include <sys/timeb.h>
 
 #include "library.h"
 
-#define FURTHEST (4000000000LL * SECOND) /* leaves room to add two times */
+static PER_THREAD struct spin spin;
 
-/* A thread that spins until the clock moves would spin for ever. After very many reads at one instant its
- * process sees time creep, gently at first. That depends on the count alone, and game time stays put. */
-enum { READS_BEFORE_CREEP = 50000, READS_BEFORE_FAST_CREEP = 140000, SLOW_CREEP = 10, FAST_CREEP = 1000 };
-static _Atomic nanos crept_to;
-static PER_THREAD nanos spin_instant;
-static PER_THREAD long spin_reads;
+/* Ruby's sleep loops on waits with no time left until the clock is past its deadline. There each such wait
+ * counts as many reads, so that time soon creeps. */
+enum { READS_PER_EXPIRED_WAIT = 10000 };
+extern void ruby_init(void) __attribute__((weak, visibility("default")));
 
-static nanos seen_now(void) {
-    nanos now = state->settings.now, crept = crept_to;
-    return crept > now ? crept : now;
+void note_expired_wait(void) {
+    if (ruby_init && spin.reads < READS_BEFORE_CREEP) spin.reads += READS_PER_EXPIRED_WAIT;
 }
 
-void end_spin(void) { spin_reads = 0; }
+/* .NET times loops of its own, and doubles their work until a microsecond passes between two reads. So one of
+ * its threads that keeps reading the monotonic clock gets a lead on it, which game time then makes up. */
+enum { READS_BEFORE_LEAD = 24, LEAD_PER_READ = 1001 };
+static _Atomic bool is_dotnet;
+static PER_THREAD nanos led_to;
 
-static nanos read_game_time(void) {
-    if (spin_instant != state->settings.now) {
-        spin_instant = state->settings.now;
-        end_spin();
-    }
-    if (++spin_reads > READS_BEFORE_CREEP) {
-        nanos step = spin_reads > READS_BEFORE_FAST_CREEP ? FAST_CREEP : SLOW_CREEP;
-        nanos crept = crept_to;
-        atomic_compare_exchange_strong(&crept_to, &crept, seen_now() + step);
-    }
-    return seen_now();
+/* The names of its threads give it away, however the runtime was packaged. */
+EXPORT int pthread_setname_np(pthread_t thread, const char *name) {
+    if (strncmp(name, ".NET ", strlen(".NET ")) == 0) is_dotnet = true;
+    return REAL(pthread_setname_np)(thread, name);
 }
 
-static bool is_calendar(clockid_t clock) {
-    return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_REALTIME_ALARM ||
-           clock == CLOCK_TAI;
+static nanos lead_on(clockid_t clock) { return clock == CLOCK_MONOTONIC ? time_until(led_to) : 0; }
+
+static nanos read_clock(clockid_t clock) {
+    nanos time = read_game_clock(clock, &spin);
+    if (is_dotnet && clock == CLOCK_MONOTONIC && spin.reads > READS_BEFORE_LEAD)
+        led_to = due_after(lead_on(clock) + LEAD_PER_READ);
+    return time + lead_on(clock);
 }
 
-bool is_game_clock(clockid_t clock) {
-    return is_calendar(clock) || clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW ||
-           clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME || clock == CLOCK_BOOTTIME_ALARM;
+nanos own_due_at(clockid_t clock, const struct timespec *time) {
+    return due_at(clock, time) - lead_on(clock);
 }
 
-/* Java seeds its generators from the monotonic clock, so that must differ by seed too. It starts on a whole
- * second, and for hours stays below the next power of two, so that doubles round alike for every seed. */
-static nanos start_of(clockid_t clock) {
-    nanos date = state->settings.start_date;
-    return is_calendar(clock) ? date : (65536 + date / SECOND % 32768) * SECOND;
-}
-
-static nanos read_clock(clockid_t clock) { return start_of(clock) + read_game_time(); }
-
-bool is_valid(const struct timespec *time) {
-    return time && time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < SECOND;
-}
-
-nanos from_timespec(const struct timespec *time) {
-    return time->tv_sec >= FURTHEST / SECOND ? FURTHEST : time->tv_sec * SECOND + time->tv_nsec;
-}
-
-nanos from_timeval(const struct timeval *time) {
-    if (time->tv_sec >= FURTHEST / SECOND || time->tv_usec >= FURTHEST / SECOND * 1000) return FURTHEST;
-    return time->tv_sec * SECOND + time->tv_usec * MICROSECOND;
-}
-
-struct timeval to_timeval(nanos time) { return (struct timeval){time / SECOND, time % SECOND / MICROSECOND}; }
-
-nanos due_after(nanos duration) {
-    nanos now = state->settings.now, seen = seen_now();
-    /* A round duration is a period: a little creep from a busy turn must not delay the next one. */
-    bool keeps_the_beat = duration % MILLISECOND == 0 && seen - now < MILLISECOND;
-    return (keeps_the_beat ? now : seen) + duration;
-}
-
-nanos due_at(clockid_t clock, const struct timespec *time) { return from_timespec(time) - start_of(clock); }
-
-nanos time_until(nanos due) {
-    nanos seen = seen_now();
-    return due > seen ? due - seen : 0;
-}
+void end_spin(void) { spin.reads = 0; }
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
     if (!stepping() || !is_game_clock(clock)) return REAL(clock_gettime)(clock, time);
@@ -86,8 +49,6 @@ EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
     return 0;
 }
 
-/* Under another name, because the header forbids the null time that callers do pass. */
-EXPORT int game_gettimeofday(struct timeval *time, void *zone) __asm__("gettimeofday");
 EXPORT int game_gettimeofday(struct timeval *time, void *zone) {
     if (!stepping()) return REAL(gettimeofday)(time, zone);
     if (time) *time = to_timeval(read_clock(CLOCK_REALTIME));

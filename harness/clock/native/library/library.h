@@ -1,14 +1,9 @@
 /* The preloaded library: it answers clock reads from game time and turns time-outs into timers. */
 #pragma once
 #include <dlfcn.h>
-#include <errno.h>
 #include <signal.h>
-#include <stddef.h>
-#include <sys/syscall.h>
-#include <sys/time.h>
-#include <sys/types.h>
 
-#include "../state.h"
+#include "../common/common.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
@@ -23,40 +18,18 @@
 void *find_real(const char *name);
 
 /* start.c */
-extern char state_path[];
 bool stepping(void); /* false: every function must behave as if the library were absent */
-
-/* kernel.c: usable before the dynamic linker and the allocator are. Errors are negative; errno is kept. */
-long kernel_call(long number, long a, long b, long c, long d, long e, long f);
-int own_pid(void);
-int own_tid(void);
-uint64_t inode_of(int fd); /* 0 if it is not open */
-
-static inline int fail_with(int error) {
-    errno = error;
-    return -1;
-}
 
 /* processes.c */
 void join_server(void);
 
 /* clocks.c */
-bool is_game_clock(clockid_t clock);
-bool is_valid(const struct timespec *time);
-nanos from_timespec(const struct timespec *time);
-nanos from_timeval(const struct timeval *time);
-struct timeval to_timeval(nanos time);
-nanos due_after(nanos duration);
-nanos due_at(clockid_t clock, const struct timespec *time);
-nanos time_until(nanos due);
+/* Under another name, because the header forbids the null time that callers do pass. */
+EXPORT int game_gettimeofday(struct timeval *time, void *zone) __asm__("gettimeofday");
+nanos own_due_at(clockid_t clock,
+                 const struct timespec *time); /* of a deadline that this thread worked out */
 void end_spin(void);
-
-/* timers.c */
-struct timer *claim_timer(enum timer_kind kind); /* NULL if the table is full */
-void arm_timer(struct timer *timer, nanos due, nanos interval);
-void release_timer(struct timer *timer);
-int set_timer(struct timer *timer, bool absolute, const struct itimerspec *value, struct itimerspec *old);
-struct itimerspec read_timer(const struct timer *timer);
+void note_expired_wait(void);
 
 /* wait.c. A timed wait is an endless real one that the sidecar interrupts when it is due. */
 struct wait {
@@ -82,12 +55,12 @@ const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy);
 
 /* solo.c */
 void note_accepted(int fd);
-bool may_skip_to(nanos due);
-void skip_to(nanos due);
+bool begin_skip(nanos due);
+int end_skip(nanos due, int ready); /* gives `ready`, which is what a look without blocking found */
 
 /* descriptors.c: what we know of an open file beyond what the kernel does. */
 struct descriptor {
-    uint64_t inode;
+    struct file_id file;
     struct link *link;
     nanos receive_timeout, send_timeout;
     bool is_random_device;
@@ -97,11 +70,8 @@ struct descriptor *note_descriptor(int fd);  /* NULL if it cannot be noted */
 
 /* links.c */
 struct link *link_of(int fd);
-void note_sent(struct link *link, const void *bytes, size_t size);
-void note_received(struct link *link, const void *bytes, size_t size);
 
 /* random.c */
 void start_random_stream(uint64_t key);
-uint64_t derive_key(uint64_t key, uint64_t index);
 void fill_random(void *buffer, size_t size);
 void forget_pid_read(void);

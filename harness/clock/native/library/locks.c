@@ -6,18 +6,22 @@
 #include "library.h"
 
 static const struct timespec long_ago = {0, 0};
+/* A condition variable times out on this without asking the kernel. Some kinds of mutex would reject it. */
+static const struct timespec before_time = {-1, 0};
 
 /* Evaluates `call`, which gives an error number, with `deadline` changed from game time to a real one. */
-#define WITH_GAME_DEADLINE(clock, deadline, call)                          \
+#define WITH_GAME_DEADLINE(clock, deadline, call) WITH_DEADLINES(clock, deadline, long_ago, call)
+#define WITH_DEADLINES(clock, deadline, expired, call)                     \
     ({                                                                     \
         int error_;                                                        \
         if (!stepping() || !is_valid(deadline) || !is_game_clock(clock)) { \
             error_ = (call);                                               \
-        } else if (!time_until(due_at(clock, deadline))) {                 \
-            deadline = &long_ago;                                          \
+        } else if (!time_until(own_due_at(clock, deadline))) {             \
+            note_expired_wait();                                           \
+            deadline = &expired;                                           \
             error_ = (call);                                               \
         } else {                                                           \
-            struct wait wait_ = begin_wait(due_at(clock, deadline));       \
+            struct wait wait_ = begin_wait(own_due_at(clock, deadline));   \
             deadline = real_deadline(&wait_);                              \
             do error_ = (call);                                            \
             while (wait_resumes(&wait_, error_ == EINTR));                 \
@@ -36,12 +40,13 @@ static clockid_t clock_meant_by(const struct timespec *deadline) {
 EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                   const struct timespec *deadline) {
     clockid_t clock = clock_meant_by(deadline);
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_cond_timedwait)(cond, mutex, deadline));
+    return WITH_DEADLINES(clock, deadline, before_time, REAL(pthread_cond_timedwait)(cond, mutex, deadline));
 }
 
 EXPORT int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex, clockid_t clock,
                                   const struct timespec *deadline) {
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_cond_clockwait)(cond, mutex, clock, deadline));
+    return WITH_DEADLINES(clock, deadline, before_time,
+                          REAL(pthread_cond_clockwait)(cond, mutex, clock, deadline));
 }
 
 EXPORT int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadline) {

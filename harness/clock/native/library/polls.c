@@ -8,6 +8,7 @@
 static const struct timespec no_time = {0, 0};
 
 static bool blocks(const struct timespec *time) {
+    if (is_valid(time) && !from_timespec(time)) note_expired_wait();
     return stepping() && (!time || (is_valid(time) && from_timespec(time) > 0));
 }
 
@@ -16,12 +17,6 @@ static nanos due_for(const struct timespec *time) { return time ? due_after(from
 static const struct timespec *from_milliseconds(int milliseconds, struct timespec *time) {
     *time = to_timespec(milliseconds * MILLISECOND);
     return milliseconds < 0 ? NULL : time;
-}
-
-/* Ends a skipped wait, given what a look without blocking found. */
-static int skipping_to(nanos due, int ready) {
-    if (ready == 0) skip_to(due);
-    return ready;
 }
 
 /* Database drivers wait for the rest of a reply on that one socket, where an event loop watches many. */
@@ -49,7 +44,7 @@ static int only_member(int count, const fd_set *set) {
 static int select_until(nanos due, int count, fd_set *in, fd_set *out, fd_set *errors, const sigset_t *mask) {
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
-    if (may_skip_to(due)) return skipping_to(due, REAL(pselect)(count, in, out, errors, &no_time, mask));
+    if (begin_skip(due)) return end_skip(due, REAL(pselect)(count, in, out, errors, &no_time, mask));
     struct link *link = begin_reading(only_member(count, in));
     int result;
     if (TIMES_OUT(due, result, REAL(pselect)(count, in, out, errors, NULL, mask)))
@@ -78,7 +73,7 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *time, 
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
     nanos due = due_for(time);
-    if (may_skip_to(due)) return skipping_to(due, REAL(ppoll)(fds, count, &no_time, mask));
+    if (begin_skip(due)) return end_skip(due, REAL(ppoll)(fds, count, &no_time, mask));
     struct link *link = begin_reading(count == 1 && (fds[0].events & POLLIN) ? fds[0].fd : -1);
     int result;
     if (TIMES_OUT(due, result, REAL(ppoll)(fds, count, NULL, mask)))
@@ -107,7 +102,7 @@ EXPORT int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *
 static int epoll_until(nanos due, int fd, struct epoll_event *events, int room, const sigset_t *mask) {
     sigset_t copy;
     mask = allowing_wake(mask, &copy);
-    if (may_skip_to(due)) return skipping_to(due, REAL(epoll_pwait)(fd, events, room, 0, mask));
+    if (begin_skip(due)) return end_skip(due, REAL(epoll_pwait)(fd, events, room, 0, mask));
     int result;
     if (TIMES_OUT(due, result, REAL(epoll_pwait)(fd, events, room, -1, mask)))
         result = REAL(epoll_pwait)(fd, events, room, 0, mask);

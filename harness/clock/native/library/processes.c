@@ -1,12 +1,13 @@
 /* Enters each of the server's processes in the table, with a random stream that follows from its descent. */
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "library.h"
 
 static struct process *find_process(int pid) {
-    for (int i = 0; i < state->processes_used; i++)
+    for (int i = 0; i < USED(processes); i++)
         if (state->processes[i].pid == pid) return &state->processes[i];
     return NULL;
 }
@@ -40,14 +41,20 @@ static uint64_t next_key_from(int pid) {
 
 /* Waits and POSIX timers end at exec; an alarm lives on. */
 static void drop_timers_of_previous_program(int pid) {
-    for (int i = 0; i < state->timers_used; i++) {
+    for (int i = 0; i < USED(timers); i++) {
         struct timer *timer = &state->timers[i];
         if (timer->pid == pid && (timer->kind == TIMER_WAIT || timer->kind == TIMER_POSIX))
             release_timer(timer);
     }
 }
 
+/* The sidecar must be able to read which system call a thread is in, which Yama allows only to ancestors. */
+static void allow_inspection(void) {
+    kernel_call(SYS_prctl, PR_SET_PTRACER, (long)PR_SET_PTRACER_ANY, 0, 0, 0, 0);
+}
+
 void join_server(void) {
+    allow_inspection();
     int pid = own_pid();
     bool came_by_exec = find_process(pid) != NULL;
     uint64_t key = next_key_from(came_by_exec ? pid : getppid());
@@ -65,7 +72,10 @@ EXPORT pid_t fork(void) {
     int pending = -own_tid();
     struct process *child = claim_process(pending, key);
     pid_t pid = REAL(fork)();
-    if (pid == 0) start_random_stream(key);
+    if (pid == 0) {
+        allow_inspection();
+        start_random_stream(key);
+    }
     int published = pid < 0 ? 0 : pid == 0 ? own_pid() : pid;
     if (child) atomic_compare_exchange_strong(&child->pid, &pending, published);
     return pid;

@@ -10,14 +10,6 @@ static uint64_t stream_key;
 static _Atomic uint64_t words_drawn;
 static PER_THREAD bool pid_was_read;
 
-/* The SplitMix64 generator, which can jump to any place in its stream. */
-uint64_t derive_key(uint64_t key, uint64_t index) {
-    uint64_t bits = key + index * 0x9e3779b97f4a7c15u;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
-    return bits ^ bits >> 31;
-}
-
 void start_random_stream(uint64_t key) {
     /* Inverted, to keep the stream apart from the keys that the process gives its children. */
     stream_key = ~key;

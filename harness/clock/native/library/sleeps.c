@@ -8,12 +8,9 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
     if (!stepping() || !is_game_clock(clock) || !is_valid(time))
         return REAL(clock_nanosleep)(clock, flags, time, left);
     bool absolute = flags & TIMER_ABSTIME;
-    nanos due = absolute ? due_at(clock, time) : due_after(from_timespec(time));
+    nanos due = absolute ? own_due_at(clock, time) : due_after(from_timespec(time));
     if (!time_until(due)) return 0;
-    if (may_skip_to(due)) {
-        skip_to(due);
-        return 0;
-    }
+    if (begin_skip(due)) return end_skip(due, 0);
     int result, saved_errno = errno;
     bool timed_out = TIMES_OUT(due, result, pause());
     errno = saved_errno;

@@ -18,10 +18,7 @@ EXPORT int listen(int fd, int backlog) {
     struct sockaddr_storage address;
     socklen_t size = sizeof address;
     if (result < 0 || !stepping() || getsockname(fd, (struct sockaddr *)&address, &size) < 0) return result;
-    /* The port is at the same place in IPv4 and IPv6 addresses. */
-    int port = address.ss_family == AF_UNIX ? 0 : ntohs(((struct sockaddr_in *)&address)->sin_port);
-    int index = state->listeners_used++;
-    if (index < MAX_LISTENERS) state->listeners[index] = (struct listener){own_pid(), port};
+    note_listener(own_pid(), &address);
     return result;
 }
 

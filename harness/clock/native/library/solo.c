@@ -16,7 +16,7 @@ enum { MAX_PLAYERS = 64, TCP_STATE_ESTABLISHED = 1 };
 
 static struct player {
     _Atomic int fd_plus_one; /* 0: free */
-    uint64_t inode;
+    struct file_id file;
 } players[MAX_PLAYERS];
 
 void note_accepted(int fd) {
@@ -26,7 +26,7 @@ void note_accepted(int fd) {
     if (local.sin6_family == AF_UNIX || ntohs(local.sin6_port) != state->settings.game_port) return;
     for (int i = 0; i < MAX_PLAYERS; i++) {
         if (!claim(&players[i].fd_plus_one, fd + 1)) continue;
-        players[i].inode = inode_of(fd);
+        players[i].file = file_behind(fd);
         return;
     }
 }
@@ -42,7 +42,7 @@ static bool players_have_heard_nothing(void) {
         /* In this order, an acknowledgement between the two calls can only raise the sum. */
         kernel_call(SYS_ioctl, fd, SIOCOUTQ, (long)&queued, 0, 0, 0);
         kernel_call(SYS_getsockopt, fd, IPPROTO_TCP, TCP_INFO, (long)&info, (long)&size, 0);
-        if (inode_of(fd) != player->inode || info.tcpi_state != TCP_STATE_ESTABLISHED) {
+        if (!is_same_file(file_behind(fd), player->file) || info.tcpi_state != TCP_STATE_ESTABLISHED) {
             player->fd_plus_one = 0;
             continue;
         }
@@ -62,12 +62,19 @@ static bool is_still_alone(void) {
                -ECHILD;
 }
 
-bool may_skip_to(nanos due) {
-    return state->solo.granted && due <= state->solo.limit && players_have_heard_nothing() &&
-           is_still_alone();
+/* The sidecar ends the leave and then waits for `skipping` to clear, so time never moves after its report. */
+bool begin_skip(nanos due) {
+    if (!state->solo.granted || due > state->solo.limit || !players_have_heard_nothing() || !is_still_alone())
+        return false;
+    state->solo.skipping = true;
+    return state->solo.skipping = state->solo.granted;
 }
 
-void skip_to(nanos due) {
-    forget_pid_read();
-    if (due > state->settings.now) state->settings.now = due;
+int end_skip(nanos due, int ready) {
+    if (ready == 0) {
+        forget_pid_read();
+        if (due > state->settings.now) state->settings.now = due;
+    }
+    state->solo.skipping = false;
+    return ready;
 }

@@ -1,20 +1,14 @@
 /* Attaches a process to the shared state. */
-#include <fcntl.h>
 #include <gnu/libc-version.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "library.h"
 
 /* Weak, so that musl's loader accepts the library: it then stays passive, and the harness says why. */
 #pragma weak gnu_get_libc_version
 #pragma weak dlvsym
-
-struct state *state;
-char state_path[PATH_MAX];
 
 void *find_real(const char *name) {
     int saved_errno = errno;
@@ -27,15 +21,7 @@ void *find_real(const char *name) {
 }
 
 static void attach(void) {
-    const char *path = getenv(STATE_VARIABLE);
-    if (!path || strlen(path) >= sizeof state_path || !gnu_get_libc_version) return;
-    long fd = kernel_call(SYS_openat, AT_FDCWD, (long)path, O_RDWR | O_CLOEXEC, 0, 0, 0);
-    if (fd < 0) return;
-    long address = kernel_call(SYS_mmap, 0, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    kernel_call(SYS_close, fd, 0, 0, 0, 0, 0);
-    if (address < 0) return;
-    strcpy(state_path, path);
-    state = (struct state *)address;
+    if (!gnu_get_libc_version || !map_state(getenv(STATE_VARIABLE))) return;
     install_wake_handler();
     join_server();
 }

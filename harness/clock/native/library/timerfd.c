@@ -1,19 +1,11 @@
 /* A timerfd is a named pipe into which the sidecar writes the count of expiries.
  * Like the real thing it can be polled, duplicated and inherited, and it needs no thread. */
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "library.h"
-
-enum { PIPE_PATH_SIZE = PATH_MAX + 32 };
-
-static void name_pipe(const struct timer *timer, char *path) {
-    snprintf(path, PIPE_PATH_SIZE, TIMER_PIPE_FORMAT, state_path, (int)(timer - state->timers));
-}
 
 static bool is_closed_everywhere(const struct timer *timer) {
     char path[PIPE_PATH_SIZE];
@@ -25,7 +17,7 @@ static bool is_closed_everywhere(const struct timer *timer) {
 }
 
 static void release_closed_timers(void) {
-    for (int i = 0; i < state->timers_used; i++) {
+    for (int i = 0; i < USED(timers); i++) {
         struct timer *timer = &state->timers[i];
         uint64_t inode = timer->pipe_inode;
         if (timer->kind == TIMER_PIPE && inode && is_closed_everywhere(timer) &&
@@ -35,28 +27,40 @@ static void release_closed_timers(void) {
 }
 
 static struct timer *timer_behind(int fd) {
-    uint64_t inode = stepping() ? inode_of(fd) : 0;
-    for (int i = 0; inode && i < state->timers_used; i++)
-        if (state->timers[i].kind == TIMER_PIPE && state->timers[i].pipe_inode == inode)
-            return &state->timers[i];
+    struct file_id file = stepping() ? file_behind(fd) : (struct file_id){0, 0};
+    for (int i = 0; file.inode && i < USED(timers); i++) {
+        struct timer *timer = &state->timers[i];
+        if (timer->kind == TIMER_PIPE &&
+            is_same_file(file, (struct file_id){timer->pipe_device, timer->pipe_inode}))
+            return timer;
+    }
     return NULL;
+}
+
+static int open_pipe(struct timer *timer, bool in_memory, int flags) {
+    char path[PIPE_PATH_SIZE];
+    timer->pipe_in_memory = in_memory;
+    name_pipe(timer, path);
+    if (kernel_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFIFO, 0, 0, 0) == 0) chmod(path, 0666);
+    return open(path, O_RDWR | (flags & (TFD_NONBLOCK | TFD_CLOEXEC)));
 }
 
 EXPORT int timerfd_create(int clock, int flags) {
     if (!stepping() || !is_game_clock(clock)) return REAL(timerfd_create)(clock, flags);
     release_closed_timers();
-    struct timer *timer = claim_timer(TIMER_PIPE);
+    struct timer *timer = claim_timer(TIMER_PIPE, own_pid());
     if (!timer) return fail_with(ENOMEM);
-    char path[PIPE_PATH_SIZE];
-    name_pipe(timer, path);
-    if (kernel_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFIFO, 0, 0, 0) == 0) chmod(path, 0666);
-    int fd = open(path, O_RDWR | (flags & (TFD_NONBLOCK | TFD_CLOEXEC)));
+    /* A folder that a virtual machine shares with its host may refuse named pipes. */
+    int fd = open_pipe(timer, false, flags);
+    if (fd < 0) fd = open_pipe(timer, true, flags);
     if (fd < 0) {
         release_timer(timer);
         return -1;
     }
     timer->clock = clock;
-    timer->pipe_inode = inode_of(fd);
+    struct file_id file = file_behind(fd);
+    timer->pipe_device = file.device;
+    timer->pipe_inode = file.inode;
     return fd;
 }
 

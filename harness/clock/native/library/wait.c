@@ -1,5 +1,4 @@
 /* Timed waits: the thread registers a timer and blocks for real, until the sidecar signals it. */
-#include <linux/futex.h>
 #include <pthread.h>
 
 #include "library.h"
@@ -31,14 +30,8 @@ static void accept_wake_signal(void) {
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
 }
 
-static void ring_bell(void) {
-    state->bell++;
-    if (state->bell_wanted && atomic_exchange(&state->bell_wanted, false))
-        kernel_call(SYS_futex, (long)&state->bell, FUTEX_WAKE, 1, 0, 0, 0);
-}
-
 struct wait begin_wait(nanos due) {
-    struct wait wait = {due, current_due, due == NEVER ? NULL : claim_timer(TIMER_WAIT)};
+    struct wait wait = {due, current_due, due == NEVER ? NULL : claim_timer(TIMER_WAIT, own_pid())};
     if (due != NEVER) {
         current_due = due;
         deadline.tv_sec = FAR_FUTURE_SECONDS;

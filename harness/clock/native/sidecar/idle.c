@@ -17,18 +17,18 @@ enum { MAX_BELLS = 32 };
 static bool is_idle(bool discovering, struct obstacle *obstacle) {
     static bool all_have_started;
     if (!all_have_started) {
-        *obstacle = (struct obstacle){"absent", 0, 0};
-        look_at_processes(obstacle);
+        *obstacle = (struct obstacle){"absent", 0, 0, NULL};
+        look_at_processes(FIRST_LOOK, obstacle);
         if (siblings_are_starting() || !server_was_seen()) return false;
         all_have_started = true;
     }
-    if (look_at_processes(obstacle) == SOME_AWAKE) return false;
+    if (look_at_processes(FIRST_LOOK, obstacle) == SOME_AWAKE) return false;
     /* New threads and processes are found a generation at a time. */
     for (int looks = 0; looks < 4; looks++) {
         if (discovering) discover_players();
         look_at_players();
         if (!links_are_quiet(obstacle)) return false;
-        enum activity activity = look_at_processes(obstacle);
+        enum activity activity = look_at_processes(LAST_LOOK, obstacle);
         if (activity != SOME_HAVE_RUN) return activity == ALL_STILL;
     }
     return false;

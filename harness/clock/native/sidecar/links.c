@@ -23,18 +23,14 @@ struct habit {
 static struct habit *habits;
 static int habit_count;
 
-static int listener_count(void) {
-    return state->listeners_used < MAX_LISTENERS ? state->listeners_used : MAX_LISTENERS;
-}
-
 bool server_listens_on(int port) {
-    for (int i = 0; i < listener_count(); i++)
+    for (int i = 0; i < USED(listeners); i++)
         if (state->listeners[i].port == port) return true;
     return false;
 }
 
 static bool is_servers_unix_socket(const struct link *link) {
-    for (int i = 0; i < listener_count(); i++)
+    for (int i = 0; i < USED(listeners); i++)
         if (state->listeners[i].port == 0 && state->listeners[i].pid == link->peer_pid) return true;
     return false;
 }
@@ -91,6 +87,11 @@ static bool awaits_reply(const struct link *link, const struct socket_facts *fac
 static bool is_quiet(struct link *link, struct obstacle *obstacle) {
     struct socket_facts near, far;
     bool is_unix = link->ends.family == AF_UNIX;
+    if (is_unix && !can_look_up_unix()) {
+        if (!link->awaited) return true;
+        *obstacle = (struct obstacle){"no-unix-diag", link->pid, 0, NULL};
+        return false;
+    }
     if (is_unix ? !look_up_unix(link->inode, &near) : !look_up_tcp(&link->ends, &near)) {
         link->phase = LINK_FREE;
         return true;
@@ -99,11 +100,11 @@ static bool is_quiet(struct link *link, struct obstacle *obstacle) {
     if (!is_unix && near.tcp_state != SOCKET_SYN_SENT && look_up_own_far_end(&link->ends, &far)) {
         /* On the connecting side, the count includes the SYN. */
         if (is_in_flight(&near, near.written - 1, &far) || is_in_flight(&far, far.written, &near)) {
-            *obstacle = (struct obstacle){"stuck", link->pid, 0};
+            *obstacle = (struct obstacle){"stuck", link->pid, 0, NULL};
             return false;
         }
     } else if (awaits_reply(link, &near)) {
-        *obstacle = (struct obstacle){"awaiting", link->pid, ntohs(link->ends.peer_port)};
+        *obstacle = (struct obstacle){"awaiting", link->pid, ntohs(link->ends.peer_port), NULL};
         return false;
     }
     bool closed_by_server = !is_unix && near.inode != link->inode && near.tcp_state != SOCKET_FIN_WAIT1;
@@ -128,9 +129,9 @@ static bool is_connecting(void) {
 
 bool links_are_quiet(struct obstacle *obstacle) {
     bool quiet = !is_connecting();
-    if (!quiet) *obstacle = (struct obstacle){"awaiting", 0, 0};
+    if (!quiet) *obstacle = (struct obstacle){"awaiting", 0, 0, NULL};
     /* Every link is looked at, so that patience runs out for all of them together. */
-    for (int i = 0; i < state->links_used; i++)
+    for (int i = 0; i < USED(links); i++)
         if (state->links[i].phase > LINK_CLAIMED && !is_quiet(&state->links[i], obstacle)) quiet = false;
     return quiet;
 }

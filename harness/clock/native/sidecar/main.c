@@ -9,16 +9,14 @@
  *
  * A report comes within REPORT_INTERVAL, and is one of:
  *   idle NOW FIRED NEXT_DUE [ID,RECEIVED,WRITTEN,UNREAD,CONGESTED]...
- *   busy NOW FIRED WORD PORT PROCESS */
+ *   busy NOW FIRED WORD PORT DETAIL PROCESS */
 #include <arpa/inet.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -29,17 +27,14 @@
 #define NO_TIMERS INT64_MIN
 enum { SECONDS_TO_CONNECT = 300, SECONDS_TO_GREET = 2 };
 
-struct state *state;
-const char *state_path;
-
 static _Noreturn void fail(const char *doing) {
     fprintf(stderr, "The clock's sidecar could not %s: %m\n", doing);
     exit(1);
 }
 
 static void report_busy(int fd, bool fired, const struct obstacle *obstacle) {
-    dprintf(fd, "busy %" PRId64 " %d %s %d %s\n", (nanos)state->settings.now, fired, obstacle->kind,
-            obstacle->port, process_label(obstacle->pid));
+    dprintf(fd, "busy %" PRId64 " %d %s %d %s %s\n", (nanos)state->settings.now, fired, obstacle->kind,
+            obstacle->port, obstacle->detail ? obstacle->detail : "-", process_label(obstacle->pid));
 }
 
 static void report_idle(int fd, bool fired) {
@@ -56,17 +51,18 @@ static void move_time_to(nanos time) {
 
 static void run(int fd, nanos until, bool one_instant, bool discovering) {
     nanos real_deadline = real_now() + REPORT_INTERVAL;
-    struct obstacle obstacle = {"running", 0, 0};
+    struct obstacle obstacle = {"running", 0, 0, NULL};
     bool fired = false;
     while (wait_until_idle(real_deadline, discovering, &obstacle)) {
-        state->solo.granted = false;
+        end_solo();
         if (state->table_overflowed || state->signal_refused) {
-            obstacle = (struct obstacle){state->signal_refused ? "signal-refused" : "overflow", 0, 0};
+            obstacle = (struct obstacle){state->signal_refused ? "signal-refused" : "overflow", 0, 0, NULL};
             break;
         }
         struct timer *timer = earliest_timer();
         bool interrupted = players_changed() || (fired && real_now() >= real_deadline);
         if (interrupted || !timer || timer->due > until || until == NO_TIMERS) {
+            if (until != NO_TIMERS && has_real_timers(&obstacle)) break;
             if (!interrupted) move_time_to(until);
             report_idle(fd, fired);
             return;
@@ -79,7 +75,7 @@ static void run(int fd, nanos until, bool one_instant, bool discovering) {
         fire_timer(timer);
         await_activity();
     }
-    state->solo.granted = false;
+    end_solo();
     report_busy(fd, fired, &obstacle);
 }
 
@@ -164,7 +160,7 @@ static const char *missing_kernel_feature(void) {
 }
 
 static void prepare_process(void) {
-    /* Each of the server's threads takes two descriptors. */
+    /* Each of the server's threads takes five descriptors. */
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
@@ -179,11 +175,13 @@ int main(int count, char **arguments) {
         fprintf(stderr, "Usage: %s /PATH/OF/STATE_FILE HOST PORT\n", arguments[0]);
         return 2;
     }
-    state_path = arguments[1];
-    int file = open(state_path, O_RDWR);
-    if (file < 0) fail("open the clock's state file");
-    state = mmap(NULL, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (state == MAP_FAILED) fail("map the clock's state file");
+    if (!map_state(arguments[1])) {
+        fprintf(stderr,
+                "The clock's sidecar cannot use %s. Either it cannot be opened, or the clock's binaries are "
+                "from another version of mud-harness: install it again.\n",
+                arguments[1]);
+        return 1;
+    }
     prepare_process();
 
     int fd = accept_harness(arguments[2], atoi(arguments[3]));

@@ -52,6 +52,13 @@ void sum_up_players(int *count, uint64_t *written) {
     for (int i = 0; i < player_count; i++) *written += players[i].facts.written;
 }
 
+uint64_t input_so_far(void) {
+    uint64_t sum = 0;
+    for (int i = 0; i < player_count; i++)
+        sum += derive_key(players[i].facts.cookie, players[i].facts.received);
+    return sum;
+}
+
 void report_players(int fd, const char *heading) {
     enum { ROOM_PER_ITEM = 128 };
     char *line = grow(NULL, player_count, ROOM_PER_ITEM), *end = line;

@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 
 #include "sidecar.h"
 
@@ -9,6 +10,7 @@ enum { FEW_PROCESSES = 32 };
 
 struct watched {
     int pid, thread_count;
+    int listed; /* how many threads the kernel last said that it has */
     struct thread *threads;
 };
 
@@ -37,9 +39,14 @@ void watch_process(int pid) {
     seen_any = true;
 }
 
+/* A process shows as ended a moment before it wakes its parent. The kernel holds its lock on the list of
+ * processes over both, and waitid needs that lock. */
+static void let_exits_finish(void) { waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG); }
+
 static void forget_process(int index) {
+    let_exits_finish();
     struct watched *process = processes[index];
-    for (int i = 0; i < state->processes_used; i++)
+    for (int i = 0; i < USED(processes); i++)
         if (state->processes[i].pid == process->pid) state->processes[i].pid = 0;
     release_timers_of(process->pid);
     processes[index] = processes[--process_count];
@@ -67,40 +74,54 @@ static void add_new_threads(struct watched *process) {
     closedir(folder);
 }
 
-static enum activity look_at_process(struct watched *process, struct obstacle *obstacle) {
+/* Its children pass to another thread, which must be asked for them although it has not run. */
+static void remove_thread(struct watched *process, int index) {
+    close_thread(&process->threads[index]);
+    process->threads[index] = process->threads[--process->thread_count];
+    for (int i = 0; i < process->thread_count; i++) process->threads[i].is_proven = false;
+}
+
+static enum activity look_at_process(struct watched *process, enum look look, struct obstacle *obstacle) {
     enum activity activity = ALL_STILL;
-    int listed = 0;
     if (!process->thread_count) add_new_threads(process);
     for (int i = 0; i < process->thread_count; i++) {
         struct thread *thread = &process->threads[i];
-        enum thread_state found = look_at_thread(thread, process->pid, &listed);
+        enum thread_state found = look_at_thread(thread, look, &process->listed);
         if (found == THREAD_RUNNING || found == THREAD_STUCK) {
-            *obstacle = (struct obstacle){found == THREAD_RUNNING ? "running" : "stuck", process->pid, 0};
+            *obstacle =
+                (struct obstacle){found == THREAD_RUNNING ? "running" : "stuck", process->pid, 0, NULL};
             return SOME_AWAKE;
         }
         if (found != THREAD_ASLEEP) activity = SOME_HAVE_RUN;
         if (found == THREAD_ENDED) {
-            close_thread(thread);
-            process->threads[i--] = process->threads[--process->thread_count];
+            remove_thread(process, i--);
+        } else if (thread->real_wait) {
+            *obstacle = real_wait_obstacle(thread);
+            return SOME_AWAKE;
         }
     }
-    if (process->thread_count && listed != process->thread_count) {
+    if (process->thread_count && process->listed != process->thread_count) {
         add_new_threads(process);
+        process->threads[0].is_proven = false; /* for a fresh count */
         activity = SOME_HAVE_RUN;
     }
     return activity;
 }
 
-enum activity look_at_processes(struct obstacle *obstacle) {
+enum activity look_at_processes(enum look look, struct obstacle *obstacle) {
     enum activity activity = ALL_STILL;
-    for (int i = 0; i < state->processes_used; i++) {
+    for (int i = 0; i < USED(processes); i++) {
         int pid = state->processes[i].pid;
         if (pid > 0) watch_process(pid);
     }
+    for (int i = 0; i < USED(newcomers); i++) {
+        int pid = state->newcomers[i] ? atomic_exchange(&state->newcomers[i], 0) : 0;
+        if (pid > 0) watch_process(pid);
+    }
     for (int i = 0; i < process_count; i++) {
-        enum activity found = look_at_process(processes[i], obstacle);
+        enum activity found = look_at_process(processes[i], look, obstacle);
         if (found == SOME_HAVE_RUN && activity == ALL_STILL)
-            *obstacle = (struct obstacle){"running", processes[i]->pid, 0};
+            *obstacle = (struct obstacle){"running", processes[i]->pid, 0, NULL};
         if (!processes[i]->thread_count) {
             forget_process(i--);
             found = SOME_HAVE_RUN;

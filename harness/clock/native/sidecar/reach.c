@@ -44,7 +44,7 @@ static bool has_library(int pid) {
         close(maps);
         return proc_file_contains(pid, "maps", strrchr(state_path, '/'));
     }
-    for (int i = 0; i < state->processes_used; i++)
+    for (int i = 0; i < USED(processes); i++)
         if (state->processes[i].pid == pid) return true;
     return false;
 }
@@ -55,9 +55,13 @@ static bool is_launcher(int pid) {
     return read_proc(pid, name, children, sizeof children) > 0;
 }
 
+bool is_outside_launcher(int pid) { return is_launcher(pid) && !has_library(pid); }
+
+const char *why_unstepped(int pid) { return has_library(pid) ? "unstepped" : why_not_loaded(pid); }
+
 static uint64_t listener_inode;
 
-static void note_listener(const struct endpoints *ends, const struct socket_facts *facts) {
+static void keep_inode(const struct endpoints *ends, const struct socket_facts *facts) {
     (void)ends;
     listener_inode = facts->inode;
 }
@@ -96,7 +100,7 @@ const char *reach_problem(int *pid) {
     int port = (int)state->settings.game_port;
     if (server_listens_on(port)) return NULL;
     listener_inode = 0;
-    list_tcp(port, SOCKET_LISTENING, note_listener);
+    list_tcp(port, SOCKET_LISTENING, keep_inode);
     if (!listener_inode) return state->processes_used ? NULL : "not-loaded";
     /* Something listens on the game port, and did not ask through the library. */
     *pid = find_listener();

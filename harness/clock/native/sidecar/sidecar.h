@@ -1,12 +1,8 @@
 /* The sidecar: it runs beside the server, decides when all of it is idle, and fires its timers. */
 #pragma once
-#include <stddef.h>
-#include <sys/types.h>
-
-#include "../state.h"
+#include "../common/common.h"
 
 /* system.c */
-extern const char *state_path;
 nanos real_now(void);
 void *grow(void *items, int count, size_t item_size); /* room for one more */
 int open_proc(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -15,27 +11,40 @@ ssize_t read_proc(int pid, const char *name, char *text, size_t room);
 bool proc_file_contains(int pid, const char *name, const char *wanted);
 const char *process_label(int pid); /* "name (pid N)", valid until the next call */
 
-/* Why time cannot move yet. `kind` is a word that harness/clock/sidecar.py knows. */
+/* Why time cannot move yet. `kind` is a word that harness/clock/diagnosis.py knows. */
 struct obstacle {
     const char *kind;
     int pid, port;
+    const char *detail; /* one word, or NULL */
 };
 
 /* threads.c */
-struct thread {
-    int tid, status_fd, children_fd;
-    long switches;         /* at the last look */
-    long proven_preempted; /* the count of involuntary switches when it was last known to be asleep */
-    nanos doubted_since;
+struct usage { /* it changes whenever the thread gets or leaves a CPU */
+    long nanoseconds, arrivals;
 };
+struct thread {
+    int pid, tid;
+    int usage_fd, stat_fd, call_fd, channel_fd, children_fd;
+    bool is_proven; /* to have been asleep, with this usage */
+    struct usage usage;
+    nanos doubted_since;
+    const struct timed_call *real_wait; /* what it sleeps in, if that runs on real time */
+    nanos patience_ends;
+};
+enum look { FIRST_LOOK, LAST_LOOK }; /* the first does not notice a thread that has yet to get a CPU */
 enum thread_state { THREAD_ASLEEP, THREAD_HAS_RUN, THREAD_RUNNING, THREAD_STUCK, THREAD_ENDED };
 bool open_thread(struct thread *thread, int pid, int tid);
 void close_thread(struct thread *thread);
-enum thread_state look_at_thread(struct thread *thread, int pid, int *threads_in_process);
+enum thread_state look_at_thread(struct thread *thread, enum look look, int *threads_in_process);
+
+/* unstepped.c */
+void check_wait(struct thread *thread, const char *call); /* `call` is the text of its "syscall" file */
+struct obstacle real_wait_obstacle(const struct thread *thread);
+bool has_real_timers(struct obstacle *obstacle);
 
 /* processes.c */
 enum activity { ALL_STILL, SOME_HAVE_RUN, SOME_AWAKE };
-enum activity look_at_processes(struct obstacle *obstacle);
+enum activity look_at_processes(enum look look, struct obstacle *obstacle);
 void watch_process(int pid);
 bool is_watched(int pid);
 int watched_pid(int index); /* 0 past the last */
@@ -55,6 +64,7 @@ enum { SOCKET_ESTABLISHED = 1, SOCKET_SYN_SENT = 2, SOCKET_FIN_WAIT1 = 4, SOCKET
 typedef void socket_visitor(const struct endpoints *ends, const struct socket_facts *facts);
 bool look_up_tcp(const struct endpoints *ends, struct socket_facts *facts);
 bool look_up_unix(uint64_t inode, struct socket_facts *facts);
+bool can_look_up_unix(void);
 bool list_tcp(int local_port, int tcp_state, socket_visitor *visit);
 
 /* players.c */
@@ -62,6 +72,7 @@ void discover_players(void);
 void look_at_players(void);
 bool players_changed(void); /* since they were last reported */
 void sum_up_players(int *count, uint64_t *written);
+uint64_t input_so_far(void); /* changes when a player comes, leaves or types */
 void report_players(int fd, const char *heading);
 
 /* links.c */
@@ -72,14 +83,18 @@ bool links_are_quiet(struct obstacle *obstacle);
 struct timer *earliest_timer(void);
 void fire_timer(struct timer *timer);
 void release_timers_of(int pid);
+bool has_timed_wait(int tid);
 
 /* solo.c */
 void grant_solo(const struct timer *waking, nanos until);
+void end_solo(void);
 
 /* idle.c */
 void expect_activity(void); /* before waking something */
 void await_activity(void);  /* after: returns when it has probably finished */
 bool wait_until_idle(nanos real_deadline, bool discovering, struct obstacle *obstacle);
 
-/* reach.c: NULL if the whole server is under the clock, else a word that harness/clock/reach.py knows */
+/* reach.c: NULL if the whole server is under the clock, else a word that harness/clock/diagnosis.py knows */
 const char *reach_problem(int *pid);
+const char *why_unstepped(int pid);
+bool is_outside_launcher(int pid); /* it is not under the clock, and only looks after its children */

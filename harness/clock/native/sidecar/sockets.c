@@ -101,6 +101,13 @@ bool look_up_unix(uint64_t inode, struct socket_facts *facts) {
     return true;
 }
 
+bool can_look_up_unix(void) {
+    static int can = -1;
+    if (can < 0)
+        can = look_up_unix(file_behind(socket(AF_UNIX, SOCK_STREAM, 0)).inode, &(struct socket_facts){0});
+    return can;
+}
+
 static void visit_message(const struct nlmsghdr *message, socket_visitor *visit) {
     const struct inet_diag_msg *found = NLMSG_DATA(message);
     struct endpoints ends = {found->idiag_family, found->id.idiag_sport, found->id.idiag_dport, {0}, {0}};

@@ -1,8 +1,12 @@
-/* Whether one thread is asleep, and whether it has run since the last look. */
-#include <errno.h>
+/* Whether one thread is asleep, and whether it has run since the last look.
+ *
+ * The state "S" proves nothing: a thread sets it before it checks for work, and may then find some and go on,
+ * or be preempted. Its "syscall" file is proof, as the kernel fills that in only for a thread that has left
+ * both its CPU and the run queue. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -11,18 +15,37 @@
 #define LONGEST_DOUBT SECOND
 #define FUSE_MAGIC 0x65735546
 #define FUSE_CHANNEL "request_wait_answer"
+enum { CALL_SIZE = 256, STATUS_SIZE = 16384, FIELDS_FROM_STATE_TO_THREADS = 17 };
+
+/* A kernel that keeps no such counts has no file, or one of zeros. */
+static bool kernel_counts_arrivals(void) {
+    static int counts = -1;
+    char text[128];
+    if (counts < 0)
+        counts = read_proc(getpid(), "schedstat", text, sizeof text) > 0 && strcmp(text, "0 0 0\n");
+    return counts;
+}
 
 bool open_thread(struct thread *thread, int pid, int tid) {
-    *thread = (struct thread){.tid = tid, .switches = -1};
-    thread->status_fd = open_proc("/proc/%d/task/%d/status", pid, tid);
-    if (thread->status_fd < 0 && errno != ENOENT && errno != ESRCH) state->table_overflowed = true;
-    if (thread->status_fd < 0) return false;
-    thread->children_fd = open_proc("/proc/%d/task/%d/children", pid, tid);
-    return true;
+    *thread = (struct thread){.pid = pid, .tid = tid};
+    const char *names[] = {kernel_counts_arrivals() ? "schedstat" : "status", "stat", "syscall", "wchan",
+                           "children"};
+    int *fds[] = {&thread->usage_fd, &thread->stat_fd, &thread->call_fd, &thread->channel_fd,
+                  &thread->children_fd};
+    for (size_t i = 0; i < sizeof fds / sizeof *fds; i++) {
+        *fds[i] = open_proc("/proc/%d/task/%d/%s", pid, tid, names[i]);
+        if (*fds[i] < 0 && (errno == EMFILE || errno == ENFILE)) state->table_overflowed = true;
+    }
+    if (thread->usage_fd >= 0 && thread->stat_fd >= 0) return true;
+    close_thread(thread);
+    return false;
 }
 
 void close_thread(struct thread *thread) {
-    close(thread->status_fd);
+    close(thread->usage_fd);
+    close(thread->stat_fd);
+    close(thread->call_fd);
+    close(thread->channel_fd);
     close(thread->children_fd);
 }
 
@@ -50,17 +73,60 @@ static bool files_are_on_fuse(void) {
     return found;
 }
 
-/* A thread shows as sleeping a moment before it checks for work, and can be preempted in that moment.
- * The kernel names a wait channel only once the thread has really left the run queue. */
-static bool may_have_work(struct thread *thread, int pid) {
+static bool waits_for_fuse(const struct thread *thread) {
     char channel[sizeof FUSE_CHANNEL];
-    if (read_proc(thread->tid, "wchan", channel, sizeof channel) <= 0) return false;
-    if (strcmp(channel, FUSE_CHANNEL) == 0) return true;
-    bool unnamed = channel[0] == '0';
-    if (!unnamed || !may_inspect(pid)) return false;
+    return files_are_on_fuse() && read_text(thread->channel_fd, channel, sizeof channel) > 0 &&
+           strcmp(channel, FUSE_CHANNEL) == 0;
+}
+
+static long departures_in(const char *status) {
+    return atol(field(status, "\nvoluntary_ctxt_switches:\t")) +
+           atol(field(status, "\nnonvoluntary_ctxt_switches:\t"));
+}
+
+static bool read_usage(const struct thread *thread, struct usage *usage) {
+    static char text[STATUS_SIZE];
+    if (read_text(thread->usage_fd, text, kernel_counts_arrivals() ? CALL_SIZE : sizeof text) <= 0)
+        return false;
+    if (kernel_counts_arrivals())
+        *usage = (struct usage){atol(text), atol(strrchr(text, ' '))};
+    else
+        *usage = (struct usage){0, departures_in(text)};
+    return true;
+}
+
+/* Its letter, or 0 if it is gone. */
+static char read_state(const struct thread *thread, int *threads_in_process) {
+    char text[1024];
+    const char *rest = read_text(thread->stat_fd, text, sizeof text) > 0 ? strrchr(text, ')') : NULL;
+    if (!rest) return 0;
+    char letter = rest[2];
+    rest++;
+    for (int i = 0; rest && i < FIELDS_FROM_STATE_TO_THREADS; i++) rest = strchr(rest + 1, ' ');
+    if (rest) *threads_in_process = atoi(rest);
+    return letter;
+}
+
+/* For a thread whose "syscall" file we may not read. One that has come to a CPU more often than it has left
+ * is still there, and the kernel names a wait channel only for one that has left the run queue. */
+static bool seems_awake(struct thread *thread) {
+    static char status[STATUS_SIZE];
+    struct usage usage;
+    if (read_proc(thread->tid, "status", status, sizeof status) <= 0 || !read_usage(thread, &usage))
+        return true;
+    if (*field(status, "\nState:\t") == 'R' || usage.arrivals > departures_in(status)) return true;
+    char channel[2];
+    if (thread->is_proven || read_text(thread->channel_fd, channel, sizeof channel) <= 0) return false;
+    if (channel[0] != '0' || !may_inspect(thread->pid)) return false;
     /* Some kernels never name one. */
+    static bool doubt_was_vain;
     if (!thread->doubted_since) thread->doubted_since = real_now();
-    return real_now() - thread->doubted_since < LONGEST_DOUBT;
+    doubt_was_vain |= real_now() - thread->doubted_since >= LONGEST_DOUBT;
+    return !doubt_was_vain;
+}
+
+static bool is_awake(struct thread *thread, char call[CALL_SIZE]) {
+    return read_text(thread->call_fd, call, CALL_SIZE) > 0 ? call[0] == 'r' : seems_awake(thread);
 }
 
 /* A child that has ended stays listed until its parent collects it, which some parents never do. */
@@ -78,29 +144,44 @@ static void watch_children(const struct thread *thread) {
         if (!is_watched((int)pid) && !has_ended((int)pid)) watch_process((int)pid);
 }
 
-enum thread_state look_at_thread(struct thread *thread, int pid, int *threads_in_process) {
-    static char status[16384];
-    if (read_text(thread->status_fd, status, sizeof status) <= 0) return THREAD_ENDED;
-    const char *rest = field(status, "\nState:\t");
-    char letter = *rest;
-    if (letter == 'R') {
-        thread->doubted_since = 0;
-        return THREAD_RUNNING;
-    }
-    rest = field(rest, "\nThreads:\t");
-    *threads_in_process = atoi(rest);
+static enum thread_state prove_asleep(struct thread *thread, int *threads_in_process) {
+    char call[CALL_SIZE] = "", letter = read_state(thread, threads_in_process);
     /* A main thread that has exited stays listed for as long as the others live. */
-    if (letter == 'X' || (letter == 'Z' && *threads_in_process <= 1)) return THREAD_ENDED;
+    if (!letter || (letter == 'Z' && *threads_in_process <= 1)) return THREAD_ENDED;
+    if (letter == 'R' || letter == 'X') return THREAD_RUNNING;
     if (letter != 'S' && letter != 'Z') return THREAD_STUCK;
-
-    rest = field(rest, "\nvoluntary_ctxt_switches:\t");
-    long preempted = atol(field(rest, "\nnonvoluntary_ctxt_switches:\t")), switches = atol(rest) + preempted;
-    if (switches == thread->switches) return THREAD_ASLEEP;
-    bool doubtful = preempted != thread->proven_preempted || files_are_on_fuse();
-    if (letter == 'S' && doubtful && may_have_work(thread, pid)) return THREAD_RUNNING;
-    thread->proven_preempted = preempted;
-    thread->doubted_since = 0;
-    thread->switches = switches;
+    if (letter == 'S' && (is_awake(thread, call) || waits_for_fuse(thread))) return THREAD_RUNNING;
+    check_wait(thread, call);
     watch_children(thread);
+    thread->is_proven = true;
     return THREAD_HAS_RUN;
+}
+
+/* Since Linux 5.16 a thread has a wait channel only while it is off the run queue, and not being woken. */
+static bool has_sure_channel(const struct thread *thread) {
+    static int major, minor;
+    struct utsname system;
+    if (!major && uname(&system) == 0) sscanf(system.release, "%d.%d", &major, &minor);
+    char channel[2];
+    return major * 1000 + minor >= 5016 && read_text(thread->channel_fd, channel, sizeof channel) > 0 &&
+           channel[0] != '0';
+}
+
+/* A thread on its way to another CPU's queue still has its "syscall" file, and only its state tells. */
+static bool is_still_asleep(struct thread *thread) {
+    char call[CALL_SIZE];
+    return has_sure_channel(thread) || (read_state(thread, &(int){0}) != 'R' && !is_awake(thread, call));
+}
+
+/* The usage is read before a proof and after a check, so that a thread cannot run between them unseen. */
+enum thread_state look_at_thread(struct thread *thread, enum look look, int *threads_in_process) {
+    bool was_woken = look == LAST_LOOK && thread->is_proven && !is_still_asleep(thread);
+    struct usage usage;
+    if (!read_usage(thread, &usage)) return THREAD_ENDED;
+    if (was_woken || memcmp(&usage, &thread->usage, sizeof usage) != 0) {
+        thread->is_proven = false;
+        thread->doubted_since = 0;
+        thread->usage = usage;
+    }
+    return thread->is_proven ? THREAD_ASLEEP : prove_asleep(thread, threads_in_process);
 }

@@ -1,11 +1,7 @@
 /* Chooses the next timer and fires it. */
-#include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "sidecar.h"
@@ -37,30 +33,30 @@ static bool comes_before(const struct timer *a, const struct timer *b) {
 
 struct timer *earliest_timer(void) {
     struct timer *earliest = NULL;
-    for (int i = 0; i < state->timers_used; i++) {
+    for (int i = 0; i < USED(timers); i++) {
         struct timer *timer = &state->timers[i];
         if (timer->armed && (!earliest || comes_before(timer, earliest))) earliest = timer;
     }
     return earliest;
 }
 
-static void release(struct timer *timer) {
-    timer->armed = false;
-    timer->pid = timer->tid = 0;
-    timer->kind = TIMER_FREE;
+bool has_timed_wait(int tid) {
+    for (int i = 0; i < USED(timers); i++)
+        if (state->timers[i].kind == TIMER_WAIT && state->timers[i].tid == tid) return true;
+    return false;
 }
 
 /* A timerfd may live on in a child. */
 void release_timers_of(int pid) {
-    for (int i = 0; i < state->timers_used; i++) {
+    for (int i = 0; i < USED(timers); i++) {
         struct timer *timer = &state->timers[i];
-        if (timer->pid == pid && timer->kind != TIMER_FREE && timer->kind != TIMER_PIPE) release(timer);
+        if (timer->pid == pid && timer->kind != TIMER_FREE && timer->kind != TIMER_PIPE) release_timer(timer);
     }
 }
 
 static void wake_thread(struct timer *timer) {
     if (++timer->wakes_sent > MAX_WAKES)
-        release(timer);
+        release_timer(timer);
     else if (syscall(SYS_tgkill, timer->pid, timer->tid, WAKE_SIGNAL) < 0 && errno == EPERM)
         state->signal_refused = true;
 }
@@ -75,8 +71,8 @@ static void send_signal(const struct timer *timer) {
 
 /* False once the server has closed the timerfd. */
 static bool add_expiries(const struct timer *timer, uint64_t expiries) {
-    char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, TIMER_PIPE_FORMAT, state_path, (int)(timer - state->timers));
+    char path[PIPE_PATH_SIZE];
+    name_pipe(timer, path);
     int writer = open(path, O_WRONLY | O_NONBLOCK);
     if (writer < 0) return false;
     int reader = open(path, O_RDONLY | O_NONBLOCK);
@@ -89,14 +85,19 @@ static bool add_expiries(const struct timer *timer, uint64_t expiries) {
 }
 
 void fire_timer(struct timer *timer) {
+    /* The server can write over the table, and no stranger must get a signal for that. */
+    if (timer->kind != TIMER_PIPE && !is_watched(timer->pid)) {
+        release_timer(timer);
+        return;
+    }
     if (timer->kind == TIMER_WAIT) {
         wake_thread(timer);
         return;
     }
     /* Rescheduled first, because the server may set it again as soon as it is told. */
-    nanos expiries = timer->interval ? 1 + (state->settings.now - timer->due) / timer->interval : 1;
+    nanos expiries = timer->interval > 0 ? 1 + (state->settings.now - timer->due) / timer->interval : 1;
     timer->due += expiries * timer->interval;
-    timer->armed = timer->interval != 0;
+    timer->armed = timer->interval > 0;
     if (timer->kind == TIMER_PIPE) {
         if (!add_expiries(timer, (uint64_t)expiries)) timer->armed = false;
     } else if (timer->signal) {

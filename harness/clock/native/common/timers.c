@@ -1,11 +1,15 @@
 /* Entries of the shared timer table, which the sidecar fires. */
-#include "library.h"
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
 
-struct timer *claim_timer(enum timer_kind kind) {
+#include "common.h"
+
+struct timer *claim_timer(enum timer_kind kind, int pid) {
     for (int i = 0; i < MAX_TIMERS; i++) {
         struct timer *timer = &state->timers[i];
         if (!claim(&timer->kind, (int)kind)) continue;
-        timer->pid = own_pid();
+        timer->pid = pid;
         timer->tid = timer->signal = 0;
         timer->clock = CLOCK_MONOTONIC;
         timer->pipe_inode = 0;
@@ -27,7 +31,7 @@ void arm_timer(struct timer *timer, nanos due, nanos interval) {
 
 void release_timer(struct timer *timer) {
     timer->armed = false;
-    timer->pid = 0;
+    timer->pid = timer->tid = 0;
     timer->kind = TIMER_FREE;
 }
 
@@ -46,4 +50,33 @@ int set_timer(struct timer *timer, bool absolute, const struct itimerspec *value
     timer->armed = false;
     if (first) arm_timer(timer, due, interval);
     return 0;
+}
+
+static struct timer *alarm_of(int pid) {
+    for (int i = 0; i < USED(timers); i++)
+        if (state->timers[i].kind == TIMER_ALARM && state->timers[i].pid == pid) return &state->timers[i];
+    struct timer *timer = claim_timer(TIMER_ALARM, pid);
+    if (timer) timer->signal = SIGALRM;
+    return timer;
+}
+
+int swap_alarm(int pid, const struct itimerval *value, struct itimerval *old) {
+    struct timer *timer = alarm_of(pid);
+    if (!timer) return fail_with(ENOMEM);
+    struct itimerspec wanted, previous = read_timer(timer);
+    if (value) {
+        TIMEVAL_TO_TIMESPEC(&value->it_value, &wanted.it_value);
+        TIMEVAL_TO_TIMESPEC(&value->it_interval, &wanted.it_interval);
+        if (set_timer(timer, false, &wanted, NULL) < 0) return -1;
+    }
+    if (old)
+        *old = (struct itimerval){to_timeval(from_timespec(&previous.it_interval)),
+                                  to_timeval(from_timespec(&previous.it_value))};
+    return 0;
+}
+
+void name_pipe(const struct timer *timer, char path[PIPE_PATH_SIZE]) {
+    const char *stem = timer->pipe_in_memory ? strrchr(state_path, '/') : state_path;
+    snprintf(path, PIPE_PATH_SIZE, "%s%s.timer%d", timer->pipe_in_memory ? "/dev/shm" : "", stem,
+             (int)(timer - state->timers));
 }

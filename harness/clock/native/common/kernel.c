@@ -1,7 +1,7 @@
-/* System calls that bypass the C library, whose syscall() we replace. */
+/* System calls that bypass the C library, whose syscall() the library replaces. */
 #include <sys/stat.h>
 
-#include "library.h"
+#include "common.h"
 
 long kernel_call(long number, long a, long b, long c, long d, long e, long f) {
 #if defined(__x86_64__)
@@ -25,7 +25,8 @@ int own_pid(void) { return (int)kernel_call(SYS_getpid, 0, 0, 0, 0, 0, 0); }
 
 int own_tid(void) { return (int)kernel_call(SYS_gettid, 0, 0, 0, 0, 0, 0); }
 
-uint64_t inode_of(int fd) {
+struct file_id file_behind(int fd) {
     struct stat status;
-    return kernel_call(SYS_fstat, fd, (long)&status, 0, 0, 0, 0) == 0 ? status.st_ino : 0;
+    if (kernel_call(SYS_fstat, fd, (long)&status, 0, 0, 0, 0) < 0) return (struct file_id){0, 0};
+    return (struct file_id){status.st_dev, status.st_ino};
 }
