@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CLOCK_SOURCES := hatch_build.py $(wildcard harness/clock/native/*.[ch] harness/clock/native/*/*.[ch])
+CLOCK_SOURCES := hatch_build.py $(wildcard harness/clock/native/*.* harness/clock/native/*/*.[ch])
 
 .PHONY: run run-container test lint soak bench
 

@@ -1,4 +1,4 @@
-"""Builds the stepped clock's two Linux binaries with zig, so that no system compiler is needed.
+"""Builds the stepped clock's Linux binaries with zig, so that no system compiler is needed.
 
 Hatchling runs the hook for wheels and editable installs. By hand, `python hatch_build.py` rebuilds in place,
 and `python hatch_build.py --check` compiles with warnings as errors and keeps nothing.
@@ -6,6 +6,7 @@ and `python hatch_build.py --check` compiles with warnings as errors and keeps n
 
 import argparse
 import platform
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -29,9 +30,9 @@ def host_architecture() -> str | None:
     return ARCHITECTURES.get(platform.machine().lower())
 
 
-def compile_binary(sources: str, output: Path, flags: list[str]) -> None:
+def compile_binary(sources: list[str], output: Path, flags: list[str]) -> None:
     files = sorted(
-        str(path) for part in ("common", sources) for path in (CLOCK / "native" / part).glob("*.c")
+        str(path) for part in ("common", *sources) for path in (CLOCK / "native" / part).glob("*.c")
     )
     # Renamed into place, because running servers have the old file mapped.
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
@@ -47,12 +48,20 @@ def compile_binary(sources: str, output: Path, flags: list[str]) -> None:
 def build(folder: Path, architecture: str, extra_flags: list[str]) -> None:
     folder.mkdir(exist_ok=True)
     glibc = "{}.{}".format(*OLDEST_GLIBC)
-    library = ["-target", f"{architecture}-linux-gnu.{glibc}", *LIBRARY_FLAGS, *extra_flags]
-    sidecar = ["-target", f"{architecture}-linux-musl", "-static", *extra_flags]
+    for_glibc = ["-target", f"{architecture}-linux-gnu.{glibc}", *extra_flags]
+    for_musl = ["-target", f"{architecture}-linux-musl", *extra_flags]
+    tracer = ["tracer"] if architecture == "x86_64" else []
+    binaries = {
+        "libsteppedclock.so": (["library"], [*for_glibc, *LIBRARY_FLAGS]),
+        "libsteppedclock-musl.so": (["library"], [*for_musl, "-dynamic", *LIBRARY_FLAGS]),
+        "clock-sidecar": (["sidecar"], [*for_musl, "-static"]),
+        "clock-launcher": (["launcher", *tracer], [*for_musl, "-static"]),
+    }
+    shutil.copyfile(CLOCK / "native" / "seed.rb", folder / "steppedclock_seed.rb")
     with ThreadPoolExecutor() as pool:
         jobs = [
-            pool.submit(compile_binary, "library", folder / "libsteppedclock.so", library),
-            pool.submit(compile_binary, "sidecar", folder / "clock-sidecar", sidecar),
+            pool.submit(compile_binary, sources, folder / name, flags)
+            for name, (sources, flags) in binaries.items()
         ]
     for job in jobs:
         job.result()

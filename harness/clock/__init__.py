@@ -1,4 +1,4 @@
-"""Game time: stepped by the harness through a preloaded library, or simply real."""
+"""Game time: stepped by the harness, or simply real."""
 
 from harness.clock.binaries import library_folder, stepping_problem
 from harness.clock.launch import Launch

@@ -3,9 +3,10 @@
 from harness.clock.sidecar import Busy, Idle
 from harness.errors import CouldNotTell, Failed
 
+_TRACING = "could not be traced. That needs x86-64, and a host that allows ptrace and seccomp"
 REACH_PROBLEMS = {
-    "static": ("is statically linked, so it loads no library", "Link it dynamically against glibc"),
-    "musl": ("uses musl, and the clock's library needs glibc", "Run it on a glibc system such as Debian"),
+    "static": (f"is statically linked, and {_TRACING}", "Link it dynamically"),
+    "go": (f"makes its own system calls, as Go programs do, and {_TRACING}", "Allow those"),
     "32-bit": ("is a 32-bit program", "Build it for 64 bits"),
     "setuid": ("is set-user-ID or set-group-ID, so LD_PRELOAD is ignored", "Clear that bit on a test copy"),
     "environment": (
@@ -13,16 +14,16 @@ REACH_PROBLEMS = {
         "Make its launcher pass on LD_PRELOAD and MUD_HARNESS_CLOCK (env -i, sudo and su drop them)",
     ),
     "raw-calls": (
-        "makes its own system calls, as Go programs do, and so bypasses the clock's library",
-        "Shorten its rounds through its own settings",
+        "makes its own system calls, and so bypasses the clock's library",
+        "Link it statically, so that it is traced",
     ),
     "unstepped": (
         "waits in real time, by a use of {detail} that the clock cannot step",
-        "Make it wait through the C library's functions",
+        "Make it use a wait that the clock steps",
     ),
     "not-loaded": (
         "did not load the clock's library, or could not open the clock's state file",
-        "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has glibc 2.28 or later",
+        "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has musl or glibc 2.28 or later",
     ),
 }
 
@@ -39,8 +40,7 @@ LASTING_PROBLEMS = {
 def out_of_reach(kind: str, process: str, detail: str = "") -> CouldNotTell:
     reason, way_out = REACH_PROBLEMS[kind]
     reason = reason.format(detail=detail)
-    joint = "and" if kind == "raw-calls" else "or"
-    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, {joint} use clock=real.")
+    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, or use clock=real.")
 
 
 def raise_if_lasting(report: Busy) -> None:

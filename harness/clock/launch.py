@@ -7,42 +7,57 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from harness.clock.binaries import LIBRARY, RUBY_SEED
 from harness.errors import CouldNotTell
 
 # These follow native/state.h. The binaries refuse a state file of another version.
-STATE_VERSION = 2
+STATE_VERSION = 3
 MAX_AWAITED_PORTS = 16
-SETTINGS = struct.Struct(f"<qqqQq{MAX_AWAITED_PORTS}q")
+SETTINGS = struct.Struct(f"<qqqQqq{MAX_AWAITED_PORTS}q")
 STATE_SIZE = 512 * 1024
 
 FIRST_DATE = datetime(2030, 1, 1, tzinfo=UTC)
 SECONDS_IN_YEAR = 365 * 86400
 # It shares no factor with the year's length, so seeds take every second of the year before one repeats.
 SECONDS_BETWEEN_SEEDS = 3_301_043
+MILLISECONDS_BETWEEN_SEEDS = 617  # and this shares none with 999
 
 
 @dataclass(frozen=True)
 class Launch:
     env: dict[str, str]
     """For every process of the server."""
+    launcher: str
+    """The program that goes in front of each of their commands."""
     sidecar: list[str]
     """A command to run beside them, in the same pid and network namespaces, without `env`."""
 
 
-def start_date(seed: int) -> datetime:
-    return FIRST_DATE + timedelta(seconds=seed * SECONDS_BETWEEN_SEEDS % SECONDS_IN_YEAR)
+def start_date(seed: int, *, mid_second: bool) -> datetime:
+    milliseconds = seed * MILLISECONDS_BETWEEN_SEEDS % 999 + 1 if mid_second else 0
+    return FIRST_DATE + timedelta(
+        seconds=seed * SECONDS_BETWEEN_SEEDS % SECONDS_IN_YEAR, milliseconds=milliseconds
+    )
 
 
 def write_state(
-    folder: Path, *, seed: int, launch: int, now: int, game_port: int, awaited_ports: Sequence[int]
+    folder: Path,
+    *,
+    seed: int,
+    start: datetime,
+    launch: int,
+    now: int,
+    game_port: int,
+    one_cpu: bool,
+    awaited_ports: Sequence[int],
 ) -> Path:
     """Each launch gets a new file, which stragglers of the last cannot touch, and a new random stream."""
     if len(awaited_ports) > MAX_AWAITED_PORTS:
         raise CouldNotTell(f"The stepped clock can wait for at most {MAX_AWAITED_PORTS} outside services.")
     ports = [*awaited_ports, *[0] * (MAX_AWAITED_PORTS - len(awaited_ports))]
-    date = int(start_date(seed).timestamp()) * 10**9
+    date = int(start.timestamp()) * 10**9 + start.microsecond * 1000
     random_key = (seed * 0xD1342543DE82EF95 + launch * 0x2545F4914F6CDD1D) % 2**64
-    settings = SETTINGS.pack(STATE_VERSION, now, date, random_key, game_port, *ports)
+    settings = SETTINGS.pack(STATE_VERSION, now, date, random_key, game_port, one_cpu, *ports)
     path = folder / f"state-{os.urandom(8).hex()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -56,17 +71,22 @@ def write_state(
     return path
 
 
-def server_environment(*, library: str, state: str, seed: int) -> dict[str, str]:
+def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str]:
     env = {
-        "LD_PRELOAD": library,
+        "LD_PRELOAD": f"{binaries}/{LIBRARY}",
+        "RUBYOPT": f"-r{binaries}/{RUBY_SEED}",
         "MUD_HARNESS_CLOCK": state,
         "PYTHONHASHSEED": str(seed % 2**32),
         "PYTHONUNBUFFERED": "1",
         # Work handed to io_uring goes on while every thread sleeps.
         "UV_USE_IO_URING": "0",
     }
-    if " " in library:
-        # LD_PRELOAD splits at spaces, and the search path does not.
-        folder, _, env["LD_PRELOAD"] = library.rpartition("/")
-        env["LD_LIBRARY_PATH"] = ":".join(filter(None, [folder, os.environ.get("LD_LIBRARY_PATH")]))
+    if " " in binaries:
+        # These two split at spaces, and the search paths do not.
+        env |= {
+            "LD_PRELOAD": LIBRARY,
+            "RUBYOPT": f"-r{RUBY_SEED}",
+            "LD_LIBRARY_PATH": binaries,
+            "RUBYLIB": binaries,
+        }
     return env

@@ -1,10 +1,8 @@
 """A clock that moves only when asked, for an unmodified server.
 
-A preloaded library gives the server game time and turns its time-outs into timers. A sidecar process fires
-them one at a time, whenever the whole server is idle. This class drives the sidecar, and keeps time still
-until the players and the server have each received all that the other sent.
-
-It cannot help with a server that does not use glibc for its clock and its waits: see `check_reach`.
+A preloaded library, or a tracer, gives the server game time and turns its time-outs into timers. A sidecar
+process fires them one at a time, whenever the whole server is idle. This class drives the sidecar, and keeps
+time still until the players and the server have each received all that the other sent.
 """
 
 import time
@@ -12,7 +10,7 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from harness.clock.binaries import LIBRARY, SIDECAR, library_folder
+from harness.clock.binaries import LAUNCHER, SIDECAR, library_folder
 from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_error
 from harness.clock.launch import Launch, server_environment, start_date, write_state
 from harness.clock.ledger import Ledger
@@ -29,10 +27,19 @@ TRANSIT_PAUSE_SECONDS = 0.001
 class SteppedClock:
     stepped = True
 
-    def __init__(self, *, seed: int, workdir: Path, watchdog_seconds: float) -> None:
+    def __init__(
+        self,
+        *,
+        seed: int,
+        workdir: Path,
+        watchdog_seconds: float,
+        start_mid_second: bool = False,
+        one_cpu: bool = False,
+    ) -> None:
         self.watchdog_seconds = watchdog_seconds
         self.on_wait: Callable[[], None] = lambda: None
-        self._seed = seed
+        self._seed, self._one_cpu = seed, one_cpu
+        self._start = start_date(seed, mid_second=start_mid_second)
         self._folder = workdir.absolute() / ".clock"
         self._now = 0
         self._launches = 0
@@ -49,7 +56,7 @@ class SteppedClock:
         return self._now
 
     def date(self) -> datetime:
-        return start_date(self._seed) + timedelta(microseconds=self._now // 1000)
+        return self._start + timedelta(microseconds=self._now // 1000)
 
     def launch(
         self,
@@ -66,14 +73,17 @@ class SteppedClock:
         state = write_state(
             self._folder,
             seed=self._seed,
+            start=self._start,
+            one_cpu=self._one_cpu,
             launch=self._launches,
             now=self._now,
             game_port=game_port,
             awaited_ports=awaited_ports,
         )
         self._state_name = state.name
-        env = server_environment(library=path(library_folder() / LIBRARY), state=path(state), seed=self._seed)
-        return Launch(env, [path(library_folder() / SIDECAR), path(state), host, str(port)])
+        binaries = path(library_folder())
+        env = server_environment(binaries=binaries, state=path(state), seed=self._seed)
+        return Launch(env, f"{binaries}/{LAUNCHER}", [f"{binaries}/{SIDECAR}", path(state), host, str(port)])
 
     def connect(self, host: str, port: int) -> None:
         self._last_check = time.monotonic()

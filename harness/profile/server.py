@@ -43,6 +43,8 @@ class Server:
     start_seconds: float = 60  # of real time
     stop_seconds: float = 10
     watchdog_seconds: float = 10  # of real time, for the server to fall idle
+    start_mid_second: bool = False
+    one_cpu: bool = False
     start_ahead: bool = False
     shared: bool = False
 

@@ -39,7 +39,9 @@ class AttachRuntime:
             "Use characters that exist there, or another runtime."
         )
 
-    def start(self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str]) -> None:
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
         if sidecar:
             raise CouldNotTell("A server that is already running cannot be stepped. Use clock=real.")
         if not self._logs:

@@ -1,8 +1,9 @@
 """The server in a container: one for each scenario, which its restarts and one-off commands share."""
 
 import os
+import platform
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from docker.types import Mount
@@ -19,6 +20,7 @@ from harness.runtime.supervisor import Supervisor
 _ROOT = "/harness"
 _WORKDIR = f"{_ROOT}/workdir"
 _FIRST_EXTRA_PORT = 14001
+_DOCKER_ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64"}
 
 
 class ContainerRuntime(ManagedRuntime):
@@ -58,6 +60,17 @@ class ContainerRuntime(ManagedRuntime):
         self._supervisor = self._supervisor or self._new_supervisor()
         assert self._container
         return LOOPBACK, self._container.published[self._ports[port_name]]
+
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
+        ours = _DOCKER_ARCHITECTURES.get(platform.machine(), platform.machine())
+        if sidecar and (theirs := images.describe(self._image)["Architecture"]) != ours:
+            raise CouldNotTell(
+                f"The image {self._image} is for {theirs}, and the stepped clock was built for {ours}. "
+                f"Use an image for {ours}, or clock=real."
+            )
+        super().start(values, env=env, sidecar=sidecar, launcher=launcher)
 
     def _complete(self, values: Mapping[str, str]) -> dict[str, str]:
         if values.get("database_host") in ("localhost", LOOPBACK, "::1"):

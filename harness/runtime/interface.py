@@ -53,7 +53,9 @@ class Runtime(Protocol):
     def run(self, command: Sequence[str], values: Mapping[str, str], *, stdin: str) -> None:
         """Run a command, already filled, to its end where the server runs."""
 
-    def start(self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str]) -> None:
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
         """Start the server, without waiting for it. May be called again after kill()."""
 
     def address(self, port_name: str = "") -> tuple[str, int]:

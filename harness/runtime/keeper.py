@@ -15,9 +15,10 @@ from typing import Any
 
 from harness.errors import CouldNotTell
 from harness.runtime.ownership import MARK_VARIABLE, owner
-from harness.runtime.supervisor import Exit, Job, describe_status
+from harness.runtime.supervisor import LISTS, Exit, Job, describe_status
 
 _LOST = "lost the helper process that watched it"
+_SAME_EVERYWHERE = {"TZ": "UTC", "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 _method = "adopt" if sys.platform == "linux" else "mark"
 _keepers: list["Keeper"] = []
 
@@ -54,19 +55,26 @@ class Keeper:
 
     def spawn(self, job: Job) -> None:
         env = {
-            **os.environ,
+            **{
+                name: text
+                for name, text in os.environ.items()
+                if not name.startswith("LC_") and name != "LANGUAGE"
+            },
+            **_SAME_EVERYWHERE,
             "PATH": _search_path(),
             **job.env,
             MARK_VARIABLE: self._mark,
             "PWD": job.directory,
         }
-        if "LD_PRELOAD" in job.env and os.environ.get("LD_PRELOAD"):
-            env["LD_PRELOAD"] += ":" + os.environ["LD_PRELOAD"]
+        for name, text in job.in_front.items():
+            env[name] = LISTS[name].join(filter(None, [text, env.get(name)]))
         if not Path(job.directory).is_dir():
             raise CouldNotTell(f"The server's folder {job.directory} does not exist. See server.directory.")
         command = [_find_program(job.command[0], job.directory, env["PATH"]), *job.command[1:]]
         if job.unbuffer and (stdbuf := _stdbuf()):
             command = [stdbuf, "-o0", *command]
+        if job.launcher:
+            command = [job.launcher, *command]
         problem = self._ask("spawn", job.name, job.role, command, env, job.directory, [job.input, job.output])
         if problem:
             hint = "If it is a script, check its #! line, and that its lines do not end in CRLF."

@@ -15,6 +15,16 @@ import time
 
 _PR_SET_CHILD_SUBREAPER = 36
 _POLL_SECONDS = 0.1
+_DISMISSALS = (0, -signal.SIGUSR1, -signal.SIGUSR2)  # Erlang ends its helpers by a signal of this kind.
+_CRASHES = (
+    signal.SIGSEGV,
+    signal.SIGBUS,
+    signal.SIGABRT,
+    signal.SIGFPE,
+    signal.SIGILL,
+    signal.SIGTRAP,
+    signal.SIGSYS,
+)
 
 
 class Family:
@@ -130,13 +140,17 @@ class Keeper:
     def _daemons(self) -> list[int]:
         return [pid for pid in self._family.children(os.getpid()) if pid not in self._started]
 
+    def _is_death(self, status: int) -> bool:
+        """Of an orphan. While the processes that we started live, it is only their helper."""
+        return -status in _CRASHES or (bool(self._launchers) and status not in _DISMISSALS)
+
     def _reap(self) -> None:
         while exited := _next_exit():
             pid, status, program = exited
             name, role = self._started.pop(pid, (program, "daemon"))
             if role == "server" and status == 0:
                 self._launchers.append(name)
-            elif role != "daemon" or status != 0:
+            elif role != "daemon" or self._is_death(status):
                 _send("exit", [name, role, status])
         if self._launchers and not self._daemons():
             _send("exit", [self._launchers[-1], "server", 0])

@@ -22,11 +22,13 @@ from harness.runtime.ownership import (
     require_free_space,
     scratch_folder,
 )
-from harness.runtime.supervisor import SUCCESS, Exit, Job, Supervisor
+from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor
 from harness.runtime.templates import with_settings, write_templates
 
 ONLY_PROCESS = "server"
 _SIDECAR = "clock-sidecar"  # No process of a profile can have this name.
+# AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
+_AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 
 
@@ -84,14 +86,26 @@ class ManagedRuntime(ABC):
             given, output = self._own_file("command.input"), self._own_file("command.output")
             given.write_text(stdin, encoding="utf-8", errors="surrogateescape")
             output.write_bytes(b"")
-        env, directory = self._environment(values), self._folder(values)
+        env, in_front = _split(self._environment(values), {})
+        job = Job(
+            "command",
+            "once",
+            command,
+            env,
+            self._folder(values),
+            self.path(output),
+            self.path(given),
+            in_front=in_front,
+        )
         supervisor = self._supervise()
-        supervisor.spawn(Job("command", "once", command, env, directory, self.path(output), self.path(given)))
+        supervisor.spawn(job)
         how = self._await_command(supervisor)
         if how != SUCCESS:
             raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
 
-    def start(self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str]) -> None:
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
         if self._dirty:  # What a one-off command left behind would pass for a daemon of the server.
             self.kill()
         values = self._complete(values)
@@ -108,12 +122,24 @@ class ManagedRuntime(ABC):
                 jobs.append(Job(_SIDECAR, "sidecar", sidecar, {}, directory, self._output(logs, _SIDECAR)))
             for name, process in self._processes.items():
                 command = [fill(word, values) for word in process.command]
-                merged = _with_preload(self._environment(values, process), env)
+                merged, in_front = _split(self._environment(values, process), {**_AFTER_PRELOADS, **env})
                 if len(self._processes) > 1:  # The stepped clock gives each name its own random stream.
                     merged["MUD_HARNESS_PROCESS"] = name
                 output = self._output(logs, name)
                 # The clock's library sets line buffering itself.
-                jobs.append(Job(name, "server", command, merged, directory, output, unbuffer=not sidecar))
+                jobs.append(
+                    Job(
+                        name,
+                        "server",
+                        command,
+                        merged,
+                        directory,
+                        output,
+                        unbuffer=not sidecar,
+                        in_front=in_front,
+                        launcher=launcher,
+                    )
+                )
         patterns = [(None, self._server.ready), *((name, p.ready) for name, p in self._processes.items())]
         self._awaited = [(name, pattern) for name, pattern in patterns if pattern]
         self._death, self._started = None, True
@@ -264,11 +290,12 @@ class ManagedRuntime(ABC):
         return {name: str(text).replace(self.values["workdir"], workdir) for name, text in values.items()}
 
 
-def _with_preload(env: dict[str, str], clock_env: Mapping[str, str]) -> dict[str, str]:
-    merged = {**env, **clock_env}
-    if env.get("LD_PRELOAD") and "LD_PRELOAD" in clock_env:
-        merged["LD_PRELOAD"] += ":" + env["LD_PRELOAD"]
-    return merged
+def _split(env: dict[str, str], ours: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """A job's `env` and `in_front`. The profile's LD_PRELOAD, like our lists, adds to what is inherited."""
+    in_front = {name: text for name, text in ours.items() if name in LISTS}
+    if preload := env.pop("LD_PRELOAD", None):
+        in_front["LD_PRELOAD"] = ":".join(filter(None, [in_front.get("LD_PRELOAD"), preload]))
+    return env | {name: text for name, text in ours.items() if name not in LISTS}, in_front
 
 
 def _last_lines(output: Path) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.runtime.engine import Started
 from harness.runtime.interface import LOST_CONTAINER
-from harness.runtime.supervisor import Exit, Job, describe_status
+from harness.runtime.supervisor import LISTS, Exit, Job, describe_status
 
 _FRAME_HEADER = 8  # Docker's: the stream, then the length in the last four bytes
 _REPLY_SECONDS = 30
@@ -44,15 +44,11 @@ class Shell:
         self._ask(f"{_script()}\ntrap {shlex.quote(self._clean_up)} EXIT; echo reply")
 
     def spawn(self, job: Job) -> None:
-        exports = [
-            f"export {name}={shlex.quote(text)}" for name, text in job.env.items() if name != "LD_PRELOAD"
-        ]
-        if "LD_PRELOAD" in job.env:
-            exports.append(
-                f'export LD_PRELOAD={shlex.quote(job.env["LD_PRELOAD"])}"${{LD_PRELOAD:+:$LD_PRELOAD}}"'
-            )
+        exports = [f"export {name}={shlex.quote(text)}" for name, text in job.env.items()]
+        for name, text in job.in_front.items():
+            exports.append(f'export {name}={shlex.quote(text)}"${{{name}:+{LISTS[name]}${name}}}"')
         files = [job.directory, job.input, job.output]
-        options = ["yes" if job.unbuffer else "no", "; ".join(exports)]
+        options = ["yes" if job.unbuffer else "no", "; ".join(exports), job.launcher]
         reply = self._ask(shlex.join(["spawn", job.name, job.role, *files, *options, *job.command]))
         if reply is None:
             raise CouldNotTell(f"The server {self._loss}.")

@@ -52,18 +52,19 @@ watch_daemons() {
     done
 }
 
-# spawn NAME ROLE FOLDER INPUT OUTPUT UNBUFFER EXPORTS PROGRAM ARGUMENT...
+# spawn NAME ROLE FOLDER INPUT OUTPUT UNBUFFER EXPORTS LAUNCHER PROGRAM ARGUMENT...
 spawn() {
     (
-        job=$1 role=$2 input=$4 output=$5 unbuffer=$6 exports=$7
+        job=$1 role=$2 input=$4 output=$5 unbuffer=$6 exports=$7 launcher=$8
         [ -w "$output" ] || { echo "reply no-access"; exit; }
         cd "$3" || { echo "reply no-folder"; exit; }
-        shift 7
+        shift 8
         case $1 in
         */*) [ -f "$1" ] && [ -x "$1" ] ;;
         *) (eval "$exports"; command -v "$1" >/dev/null) ;;
         esac || { echo "reply no-program"; exit; }
         [ "$unbuffer" = yes ] && stdbuf=$(command -v stdbuf) && set -- "$stdbuf" -o0 "$@"
+        [ -z "$launcher" ] || set -- "$launcher" "$@"
         (eval "$exports"; exec "$@") <"$input" >>"$output" 2>&1 &
         echo "reply $!"
         wait $!

@@ -2,10 +2,12 @@
 
 import signal
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 Role = Literal["server", "sidecar", "once"]
+# Variables that hold lists, and their separators.
+LISTS = {"LD_PRELOAD": ":", "LD_LIBRARY_PATH": ":", "ASAN_OPTIONS": ":", "RUBYLIB": ":", "RUBYOPT": " "}
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,13 @@ class Job:
     name: str
     role: Role
     command: Sequence[str]
-    env: Mapping[str, str]  # on top of the inherited one; LD_PRELOAD goes in front of it
+    env: Mapping[str, str]  # on top of the inherited one
     directory: str
     output: str
     input: str = "/dev/null"
     unbuffer: bool = False
+    in_front: Mapping[str, str] = field(default_factory=dict)  # of what these LISTS then hold
+    launcher: str = ""  # a program to go in front of the command
 
 
 @dataclass(frozen=True)

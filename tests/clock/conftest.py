@@ -1,4 +1,6 @@
 import itertools
+import platform
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,8 +22,8 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def sanitized(tmp_path_factory):
-    """The library and the sidecar, built to die at any undefined behaviour."""
-    folder = tmp_path_factory.mktemp("sanitized")
+    """The glibc library, the sidecar and the tracer, built to die at any undefined behaviour."""
+    folder = shutil.copytree(library_folder(), tmp_path_factory.mktemp("sanitized") / "bin")
     gcc = ["gcc", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-fsanitize=undefined", "-fno-sanitize-recover=all"]
     gcc += NATIVE.glob("common/*.c")
     library = ["-shared", "-fPIC", "-fvisibility=hidden", "-o", folder / "libsteppedclock.so"]
@@ -29,7 +31,14 @@ def sanitized(tmp_path_factory):
         subprocess.Popen([*gcc, *NATIVE.glob("library/*.c"), *library]),
         subprocess.Popen([*gcc, *NATIVE.glob("sidecar/*.c"), "-o", folder / "clock-sidecar"]),
     ]
-    assert [build.wait() for build in builds] == [0, 0]
+    if platform.machine() == "x86_64":
+        sources = [*NATIVE.glob("launcher/*.c"), *NATIVE.glob("tracer/*.c")]
+        builds.append(
+            subprocess.Popen(
+                [*gcc, *sources, "-static", "-o", folder / "clock-launcher"], stderr=subprocess.DEVNULL
+            )
+        )
+    assert {build.wait() for build in builds} == {0}
     return folder
 
 

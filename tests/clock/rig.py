@@ -65,9 +65,9 @@ class SocketWire:
 
 
 class Rig:
-    def __init__(self, workdir, *, seed=1, binaries=None, watchdog_seconds=60):
+    def __init__(self, workdir, *, seed=1, binaries=None, watchdog_seconds=60, **options):
         workdir.mkdir(parents=True)
-        self.clock = SteppedClock(seed=seed, workdir=workdir, watchdog_seconds=watchdog_seconds)
+        self.clock = SteppedClock(seed=seed, workdir=workdir, watchdog_seconds=watchdog_seconds, **options)
         self.wires = []
         self._binaries = binaries or library_folder()
         self._log = workdir / "output"
@@ -82,7 +82,7 @@ class Rig:
         self.state_file = Path(launch.env["MUD_HARNESS_CLOCK"])
         self._log.write_text("")
         for command in commands:
-            self.server = self._spawn([*command, "--port", str(self.port)], launch.env)
+            self.server = self._spawn([launch.launcher, *command, "--port", str(self.port)], launch.env)
         self.sidecar = self._spawn([*before_sidecar, *launch.sidecar], {})
         self.clock.connect("127.0.0.1", control)
         return self
@@ -152,12 +152,12 @@ class Rig:
         self.wires, self._children = [], []
 
     def _path(self, path):
-        return str(self._binaries / path.name if path.parent == library_folder() else path)
+        return str(self._binaries if path == library_folder() else path)
 
     def _spawn(self, command, env):
         name, _, value = self._mark.partition("=")
         with self._log.open("a") as log:
-            env = {**os.environ, **env, name: value}
+            env = {**os.environ, **env, name: value, "ASAN_OPTIONS": "verify_asan_link_order=0"}
             child = subprocess.Popen(
                 command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )

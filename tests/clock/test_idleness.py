@@ -4,9 +4,8 @@ import os
 
 import pytest
 
-from tests import servers
 from tests.clock.rig import MILLISECOND, PROBES, SECOND
-from tests.servers import compile_c
+from tests.servers import compile_c, runtimes
 
 WITHOUT_PTRACE = ["setpriv", "--bounding-set=-sys_ptrace"] if os.getuid() == 0 else []
 
@@ -23,8 +22,9 @@ def test_a_thread_that_only_seems_asleep_holds_time_still(rig, built, ticks, vis
 
 
 @pytest.mark.parametrize("runs", [50, pytest.param(2000, marks=pytest.mark.soak)])
-def test_a_server_behind_a_short_sleep_is_always_ready_at_its_end(new_rig, built, runs):
-    command = ["sh", "-c", 'sleep 0.01; exec "$@"', "sh", *servers.command("select", built)]
+@pytest.mark.parametrize("kind", ["glibc", "static"])
+def test_a_server_behind_a_short_sleep_is_always_ready_at_its_end(new_rig, built, runs, kind):
+    command = ["sh", "-c", 'sleep 0.01; exec "$@"', "sh", *runtimes.command(kind, built)]
     instants = set()
     for _ in range(runs):
         rig = new_rig().boot(command)

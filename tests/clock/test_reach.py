@@ -6,7 +6,7 @@ from harness.clock import library_folder
 from harness.errors import CouldNotTell
 from tests import servers
 from tests.clock.rig import PROBES, SECOND
-from tests.servers import compile_c
+from tests.servers import compile_c, runtimes
 
 
 def refusal(rig, command):
@@ -15,23 +15,15 @@ def refusal(rig, command):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("sample", ["select", "daemon"])
-def test_a_static_server_is_refused(sample, new_rig, built, binaries):
-    program = compile_c(servers.FOLDER / f"{sample}.c", built / "static", "-static")
-    message = refusal(new_rig(binaries=binaries), [program])
-    assert f"{sample} (pid " in message
-    assert "statically linked" in message
-
-
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("static", "statically linked"), ("go", "as Go programs do"), ("cgo", "as Go programs do")],
+)
 @pytest.mark.parametrize("script", ['exec "$@"', '"$@"; exit'])
-def test_a_static_server_behind_a_wrapper_is_refused(script, rig, built):
-    program = compile_c(servers.FOLDER / "select.c", built / "static", "-static")
-    assert "statically linked" in refusal(rig, ["sh", "-c", script, "sh", program])
-
-
-def test_a_musl_server_starts_and_is_refused(rig, built):
-    program = compile_c(servers.FOLDER / "select.c", built / "musl", compiler="musl-gcc")
-    assert "uses musl" in refusal(rig, [program])
+def test_where_ptrace_is_forbidden_a_server_that_needs_it_is_refused(name, reason, script, rig, built):
+    forbidding = compile_c(PROBES / "without_ptrace.c", built)
+    message = refusal(rig, [forbidding, "sh", "-c", script, "sh", *runtimes.command(name, built)])
+    assert f"{reason}, and could not be traced" in message
 
 
 @pytest.mark.parametrize("clearing", [["-i"], ["-u", "LD_PRELOAD"], ["-u", "MUD_HARNESS_CLOCK"]])
@@ -62,7 +54,8 @@ def test_a_wait_for_a_name_server_is_not_refused(rig, built):
     assert rig.listen(rig.connect(), 10) == []
 
 
-def test_the_library_loads_from_a_folder_with_spaces(new_rig, built, tmp_path):
+@pytest.mark.parametrize("name", ["asan", "musl", "static", "ruby"])
+def test_the_binaries_work_from_a_folder_with_spaces(name, new_rig, built, tmp_path):
     folder = shutil.copytree(library_folder(), tmp_path / "my games é")
-    rig = new_rig(binaries=folder).boot(servers.command("select", built))
-    assert rig.listen(rig.enter_game(), 5) == [(5000, "\r\nHP: 11/30> ")]
+    rig = new_rig(binaries=folder).boot(runtimes.command(name, built))
+    assert [text for _, text in rig.listen(rig.enter_game(), 6)] == ["\r\nHP: 11/30> "]

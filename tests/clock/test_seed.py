@@ -1,4 +1,5 @@
 import ctypes
+import os
 
 import pytest
 
@@ -85,3 +86,38 @@ def test_a_file_with_the_inode_number_of_the_random_device_is_read_as_it_is(rig,
     # A new tmpfs numbers its files from the start.
     mounting = ["unshare", "-rm", "sh", "-c", 'mkdir "$0" && mount -t tmpfs none "$0" && exec "$@"']
     assert "b'text'" in rig.boot([*mounting, tmp_path / "files", *python(server)]).output()
+
+
+def test_the_dice_and_date_of_a_seed_never_change(new_rig, draw):
+    """Users have recorded them in their scenarios."""
+    recorded = {
+        "date": "1916563301",
+        "getrandom": "6346812178211249243",
+        "open": "4216744568995483607",
+        "srand_pid": "709066165",
+        "second_child": "13618086838892475300",
+    }
+    assert recorded.items() <= draw(new_rig(seed=7)).items()
+
+
+def test_a_start_in_mid_second_differs_by_seed_and_keeps_its_second(new_rig):
+    starts = []
+    for seed in (0, 1, 2):
+        rig = new_rig(seed=seed, start_mid_second=True).boot(
+            python("print(time.time_ns()); listener.accept()")
+        )
+        second, part = divmod(int(rig.output().split()[-1]), SECOND)
+        assert second == new_rig(seed=seed).clock.date().timestamp()
+        assert part == rig.clock.date().microsecond * 1000 > 0
+        starts.append(part // 10**6)
+    assert len(set(starts)) == 3
+
+
+@pytest.mark.parametrize("one_cpu", [False, True])
+def test_one_cpu_is_shown_only_when_asked_for(new_rig, one_cpu):
+    rig = new_rig(one_cpu=one_cpu).boot(
+        python("print(os.cpu_count(), len(os.sched_getaffinity(0))); listener.accept()")
+    )
+    assert rig.output().split()[-2:] == (
+        ["1", "1"] if one_cpu else [str(os.cpu_count()), str(len(os.sched_getaffinity(0)))]
+    )

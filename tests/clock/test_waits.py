@@ -6,12 +6,12 @@ from tests.clock.rig import PROBES, SECOND, Rig, python
 from tests.servers import compile_c
 
 WAITS = re.findall(r'CHECK\("(\w+)"', (PROBES / "waits.c").read_text())
+FLAGS = {"plain": [], "fortified": ["-O2", "-D_FORTIFY_SOURCE=2"], "static": ["-static"]}
 
 
-@pytest.fixture(scope="module", params=["plain", "fortified"])
+@pytest.fixture(scope="module", params=FLAGS)
 def outcomes(request, tmp_path_factory, built, binaries):
-    flags = ["-O2", "-D_FORTIFY_SOURCE=2"] if request.param == "fortified" else []
-    probe = compile_c(PROBES / "waits.c", built / request.param, *flags)
+    probe = compile_c(PROBES / "waits.c", built / request.param, *FLAGS[request.param])
     rig = Rig(tmp_path_factory.mktemp("waits") / "rig", binaries=binaries)
     try:
         rig.start([probe]).clock.advance(len(WAITS) * 700 * SECOND, [])

@@ -27,7 +27,7 @@ listener = socket.socket()
 listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, "no-reuse" not in flags)
 listener.bind((host, int(port)))
 listener.listen()
-print("Listening on", port)
+print(f"Listening on {port}\n", end="")  # in one write, so that no test sees half of it
 while True:
     with listener.accept()[0] as connection, connection.makefile("rw") as stream:
         for line in stream:

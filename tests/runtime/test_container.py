@@ -178,3 +178,10 @@ def test_an_image_needs_nothing_but_a_shell(make, old_glibc_image):
         image = "{old_glibc_image}"
     """
     assert await_ready(start(make(text, "container"))) == [("server", "glibc 2.31")]
+
+
+def test_an_image_for_another_processor_is_refused_by_the_stepped_clock(make, monkeypatch):
+    runtime = make(SAMPLE_SERVER, "container")
+    monkeypatch.setattr("platform.machine", lambda: "riscv64")
+    with pytest.raises(CouldNotTell, match=r"is for a\w+64, and the stepped clock was built for riscv64"):
+        start(runtime, sidecar=["sleep", "600"])

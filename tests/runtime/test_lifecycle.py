@@ -141,3 +141,8 @@ def test_the_clocks_preload_goes_before_the_profiles(make, kind):
     runtime = make(SAMPLE_SERVER + 'env = { LD_PRELOAD = "libm.so.6" }', kind)
     boot(runtime, env={"LD_PRELOAD": "libdl.so.2"}, sidecar=["sleep", "600"])
     assert ask(runtime, "os.environ['LD_PRELOAD']") == "libdl.so.2:libm.so.6"
+
+
+def test_our_sanitizer_option_goes_before_the_profiles(make, kind):
+    runtime = boot(make(SAMPLE_SERVER + 'env = { ASAN_OPTIONS = "detect_leaks=0" }', kind))
+    assert ask(runtime, "os.environ['ASAN_OPTIONS']") == "verify_asan_link_order=0:detect_leaks=0"

@@ -1,6 +1,7 @@
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
@@ -141,3 +142,25 @@ def test_only_scratch_folders_are_removed(tmp_path):
     remove_scratch_folder(folder)
     assert not folder.exists()
     assert (tmp_path / "precious").exists()
+
+
+@pytest.mark.parametrize(
+    ("flag", "ending"),
+    [("plain", "kill -USR1 $$"), ("plain", "exit 3"), ("plain", "kill $$"), ("daemon", "kill -USR1 $$")],
+)
+def test_the_end_of_an_orphaned_helper_is_no_death(make, flag, ending):
+    runtime = boot(make(with_flag(flag)))
+    helper = ["setsid", "-f", "sh", "-c", f"echo $$; sleep 0.1; {ending}"]
+    pid = ask(runtime, f"int(__import__('subprocess').check_output({helper}))")
+    eventually(lambda: not Path("/proc", pid).exists())
+    assert runtime.running()
+    assert runtime.death() is None
+
+
+def test_the_hosts_time_zone_and_locale_reach_the_server_only_through_the_profile(make, monkeypatch):
+    for name, text in {"TZ": "JST-9", "LANG": "de_DE.UTF-8", "LC_TIME": "fr_FR", "LANGUAGE": "fr"}.items():
+        monkeypatch.setenv(name, text)
+    question = "__import__('time').timezone, *map(os.getenv, ['LANG', 'LC_TIME', 'LANGUAGE'])"
+    assert ask(boot(make(SAMPLE_SERVER)), f"[{question}]") == "[0, 'C.UTF-8', None, None]"
+    chosen = SAMPLE_SERVER + 'env = { TZ = "{env.TZ}", LANG = "POSIX" }'
+    assert ask(boot(make(chosen)), f"[{question}]") == "[-32400, 'POSIX', None, None]"

@@ -65,7 +65,7 @@ def test_a_server_behind_a_wrapper_is_stepped_across_a_restart(request, make, pr
                 game_port=int(values["port"]),
                 awaited_ports=[],
             )
-            runtime.start({}, env=launch.env, sidecar=launch.sidecar)
+            runtime.start({}, env=launch.env, sidecar=launch.sidecar, launcher=launch.launcher)
             clock.connect(*runtime.address("clock"))
             await_ready(runtime)
             clock.check_reach()

@@ -2,6 +2,7 @@
 
 Each takes `--port N` and optionally `--host`, prints `Listening on`, and asks `Name: `, `Password: ` and
 `Command: `. After `1` it sends `HP: 10/30> `, and one more HP every 5 s. A typed line gets `You typed: ...`.
+Once it has been told `roll`, each round begins with `You roll N.`, except in the two that are in Python.
 """
 
 import subprocess

@@ -16,6 +16,7 @@ enum stage { GONE, ASKED_NAME, ASKED_PASSWORD, AT_MENU, PLAYING };
 struct player {
     enum stage stage;
     int fd, hp;
+    bool rolling;
     long next_round_ms;
     size_t length;
     char line[1024];
@@ -71,6 +72,9 @@ static inline void prompt(const struct player *player) {
 static inline void play_round(struct player *player) {
     if (player->hp < MAX_HP) player->hp++;
     player->next_round_ms += ROUND_MS;
+    unsigned roll;
+    if (player->rolling && getentropy(&roll, sizeof roll) == 0)
+        dprintf(player->fd, "\r\nYou roll %u.", roll % 1000000);
     dprintf(player->fd, "\r\n");
     prompt(player);
 }
@@ -80,6 +84,7 @@ static inline void answer(struct player *player, const char *line) {
         player->stage = ASKED_PASSWORD;
         dprintf(player->fd, "Password: ");
     } else if (player->stage == PLAYING) {
+        player->rolling |= strcmp(line, "roll") == 0;
         dprintf(player->fd, "You typed: %s\r\n", line);
         prompt(player);
     } else if (player->stage == AT_MENU && strcmp(line, "1") == 0) {

@@ -11,13 +11,16 @@ function serve(socket) {
   const questions = ["Password: ", "Command: "];
   let hp = 10;
   let rounds = null;
+  let rolling = false;
   const prompt = (before) => socket.write(`${before}HP: ${hp}/30> `);
   const playRound = () => {
     hp = Math.min(hp + 1, 30);
+    if (rolling) socket.write(`\r\nYou roll ${Math.floor(Math.random() * 1e6)}.`);
     prompt("\r\n");
   };
   const answer = (line) => {
     if (rounds) {
+      rolling ||= line === "roll";
       prompt(`You typed: ${line}\r\n`);
     } else if (questions.length || line !== "1") {
       socket.write(questions.shift() ?? "Command: ");

@@ -3,6 +3,7 @@
  * There are no locks, since any process may be killed at any moment: an entry is claimed by
  * compare-and-swap, and the sidecar trusts the tables only while every thread is asleep. */
 #pragma once
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,7 +17,8 @@ typedef int64_t nanos;
 
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
 #define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
-#define STATE_VERSION 2 /* raise it with any change to this file's structs, here and in launch.py */
+#define STATE_VERSION 3 /* raise it with any change to this file's structs, here and in launch.py */
+#define TRACER_NAME "clock-tracer"
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
 #define WAKE_SIGNAL 57
 #define CALLBACK_SIGNAL 56
@@ -36,29 +38,33 @@ struct settings {
     nanos start_date;
     uint64_t random_key;
     int64_t game_port;
+    int64_t one_cpu;
     int64_t awaited_ports[MAX_AWAITED_PORTS];
 };
 
 struct process {
     _Atomic int pid; /* 0: free; negative: a fork is under way */
-    _Atomic unsigned children;
+    _Atomic unsigned children, traced_children;
     uint64_t random_key;
 };
 
-enum timer_kind { TIMER_FREE, TIMER_WAIT, TIMER_ALARM, TIMER_POSIX, TIMER_PIPE };
+enum timer_kind { TIMER_FREE, TIMER_WAIT, TIMER_ALARM, TIMER_POSIX, TIMER_PIPE, TIMER_TRACED_WAIT };
 struct timer {
     _Atomic int kind;
     _Atomic bool armed;
-    int pid, tid; /* tid 0: the whole process */
-    int signal;   /* 0: none */
+    bool held;           /* the tracer keeps the thread stopped meanwhile */
+    bool yields;         /* it comes after the others that are due with it */
+    bool pipe_in_memory; /* the state file's folder refused it */
+    int pid, tid;        /* tid 0: the whole process */
+    int signal;          /* 0: none */
     clockid_t clock;
     int wakes_sent;
+    int tracer; /* of a traced wait: the process to tell */
     uint64_t ticket;
     nanos due, interval;
     void *signal_value;
     _Atomic uint64_t pipe_inode;
     uint64_t pipe_device;
-    bool pipe_in_memory; /* the state file's folder refused it */
 };
 
 struct listener {
@@ -97,10 +103,11 @@ struct solo {
 
 struct state {
     struct settings settings;
+    char launcher[PATH_MAX]; /* written by the launcher itself */
     struct solo solo;
     _Atomic uint32_t bell; /* a futex, rung by a thread about to sleep */
     _Atomic bool bell_wanted;
-    _Atomic bool table_overflowed, signal_refused;
+    _Atomic bool table_overflowed, signal_refused, filter_refused;
     _Atomic int connects_under_way;
     _Atomic uint64_t next_ticket;
     _Atomic int listeners_used, processes_used, links_used, timers_used, newcomers_used; /* see USED */

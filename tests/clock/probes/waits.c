@@ -178,6 +178,7 @@ static void check_timers(void) {
 }
 
 int main(void) {
+    setlinebuf(stdout);
     sigfillset(&everything);
     sigaddset(&user_signal, SIGUSR1);
     signal(SIGALRM, ignore);

@@ -1,7 +1,7 @@
 /* What the library, the tracer and the sidecar have in common. */
 #pragma once
 #include <errno.h>
-#include <limits.h>
+#include <signal.h>
 #include <stddef.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -9,6 +9,10 @@
 #include <sys/types.h>
 
 #include "../state.h"
+
+#ifndef sigev_notify_thread_id
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
 
 static inline int fail_with(int error) {
     errno = error;
@@ -21,6 +25,14 @@ static inline uint64_t derive_key(uint64_t key, uint64_t index) {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
     return bits ^ bits >> 31;
+}
+
+static inline void keep_first_cpu(uint8_t *mask, size_t size) {
+    bool found = false;
+    for (size_t i = 0; i < size; i++) {
+        mask[i] &= found ? 0 : -mask[i];
+        found |= mask[i];
+    }
 }
 
 /* kernel.c: usable before the dynamic linker and the allocator are. Errors are negative; errno is kept. */
@@ -39,7 +51,6 @@ static inline bool is_same_file(struct file_id a, struct file_id b) {
 /* state.c */
 extern char state_path[];
 bool map_state(const char *path); /* false too if the file is of another version */
-void announce_process(int pid);
 void ring_bell(void);
 
 /* game_time.c */
@@ -59,14 +70,48 @@ nanos due_at(clockid_t clock, const struct timespec *time);
 nanos time_until(nanos due);
 
 /* timers.c */
-enum { PIPE_PATH_SIZE = PATH_MAX + 32 };
 struct timer *claim_timer(enum timer_kind kind, int pid); /* NULL if the table is full */
 void arm_timer(struct timer *timer, nanos due, nanos interval);
 void release_timer(struct timer *timer);
+void drop_timers_at_exec(int pid);
+bool is_posix_timer_of(int pid, const struct timer *timer);
 int set_timer(struct timer *timer, bool absolute, const struct itimerspec *value, struct itimerspec *old);
 struct itimerspec read_timer(const struct timer *timer);
 int swap_alarm(int pid, const struct itimerval *value, struct itimerval *old); /* no value: only read it */
+
+/* pipes.c */
+enum { PIPE_PATH_SIZE = PATH_MAX + 32 };
 void name_pipe(const struct timer *timer, char path[PIPE_PATH_SIZE]);
+int create_timerfd(int pid, clockid_t clock, int flags);
+struct timer *timer_behind(struct file_id file); /* NULL if it is no timerfd of ours */
+int set_timerfd(struct timer *timer, int flags, const struct itimerspec *value, struct itimerspec *old);
+
+/* processes.c */
+struct process *find_process(int pid);
+uint64_t first_key(void);
+void announce_process(int pid);
+void allow_inspection(void);
+
+/* programs.c */
+enum program_kind {
+    PROGRAM_OTHER,
+    PROGRAM_GLIBC,
+    PROGRAM_MUSL,
+    PROGRAM_STATIC,
+    PROGRAM_GO,
+    PROGRAM_32_BIT,
+    PROGRAM_SETUID
+};
+enum program_kind kind_of_program(const char *path); /* of a script: its interpreter's */
+bool find_program(const char *name, bool searches, char path[PATH_MAX]);
+enum program_kind kind_preloaded(const char *preload); /* which of our libraries this LD_PRELOAD names */
+void preload_for(enum program_kind kind);
+
+/* A getrandom with these flags is a word to the tracer, which answers 1 if it goes on stepping the caller. */
+enum { TRACER_FLAGS = 0x6d756400, ASKING_TRACER = 0, OFFERING_LIBRARY = 1 };
+static inline bool tracer_steps_us(int word) {
+    return kernel_call(SYS_getrandom, 0, word, TRACER_FLAGS, 0, 0, 0) == 1;
+}
 
 /* links.c */
 struct connection { /* what the kernel says of a socket that has begun to connect */

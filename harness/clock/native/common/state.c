@@ -1,4 +1,4 @@
-/* Maps the shared state, and tells the sidecar when and where to look. */
+/* Maps the shared state, and tells the sidecar when to look. */
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
@@ -18,22 +18,6 @@ bool map_state(const char *path) {
     if (address < 0 || ((struct state *)address)->settings.version != STATE_VERSION) return false;
     state = (struct state *)address;
     return true;
-}
-
-/* The sidecar finds children through their parents, but a parent may be gone by its next look. */
-void announce_process(int pid) {
-    state->solo.granted = false;
-    for (int i = 0; i < MAX_PROCESSES; i++) {
-        if (!claim(&state->newcomers[i], pid)) continue;
-        mark_used(&state->newcomers_used, i);
-        return;
-    }
-    for (int i = 0; i < MAX_PROCESSES; i++) {
-        int earlier = state->newcomers[i];
-        bool is_gone = earlier <= 0 || kernel_call(SYS_kill, earlier, 0, 0, 0, 0, 0) == -ESRCH;
-        if (is_gone && atomic_compare_exchange_strong(&state->newcomers[i], &earlier, pid)) return;
-    }
-    state->table_overflowed = true;
 }
 
 void ring_bell(void) {

@@ -1,8 +1,4 @@
 /* Entries of the shared timer table, which the sidecar fires. */
-#include <signal.h>
-#include <stdio.h>
-#include <string.h>
-
 #include "common.h"
 
 struct timer *claim_timer(enum timer_kind kind, int pid) {
@@ -13,6 +9,7 @@ struct timer *claim_timer(enum timer_kind kind, int pid) {
         timer->tid = timer->signal = 0;
         timer->clock = CLOCK_MONOTONIC;
         timer->pipe_inode = 0;
+        timer->held = timer->yields = false;
         mark_used(&state->timers_used, i);
         return timer;
     }
@@ -75,8 +72,16 @@ int swap_alarm(int pid, const struct itimerval *value, struct itimerval *old) {
     return 0;
 }
 
-void name_pipe(const struct timer *timer, char path[PIPE_PATH_SIZE]) {
-    const char *stem = timer->pipe_in_memory ? strrchr(state_path, '/') : state_path;
-    snprintf(path, PIPE_PATH_SIZE, "%s%s.timer%d", timer->pipe_in_memory ? "/dev/shm" : "", stem,
-             (int)(timer - state->timers));
+/* Waits and POSIX timers end at exec; an alarm lives on. */
+void drop_timers_at_exec(int pid) {
+    for (int i = 0; i < USED(timers); i++) {
+        struct timer *timer = &state->timers[i];
+        if (timer->pid == pid && (timer->kind == TIMER_WAIT || timer->kind == TIMER_POSIX))
+            release_timer(timer);
+    }
+}
+
+/* After a fork the table still shows the parent's timers. */
+bool is_posix_timer_of(int pid, const struct timer *timer) {
+    return timer->kind == TIMER_POSIX && timer->pid == pid;
 }

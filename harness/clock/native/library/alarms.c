@@ -5,12 +5,12 @@
 
 #include "library.h"
 
-EXPORT int getitimer(__itimer_which_t which, struct itimerval *value) {
+EXPORT int getitimer(itimer_kind which, struct itimerval *value) {
     if (!stepping() || which != ITIMER_REAL) return REAL(getitimer)(which, value);
     return swap_alarm(own_pid(), NULL, value);
 }
 
-EXPORT int setitimer(__itimer_which_t which, const struct itimerval *value, struct itimerval *old) {
+EXPORT int setitimer(itimer_kind which, const struct itimerval *value, struct itimerval *old) {
     if (!stepping() || which != ITIMER_REAL) return REAL(setitimer)(which, value, old);
     return swap_alarm(own_pid(), value ? value : &(struct itimerval){0}, old);
 }
@@ -79,7 +79,7 @@ EXPORT int timer_create(clockid_t clock, struct sigevent *event, timer_t *id) {
         }
     } else if (event->sigev_notify != SIGEV_NONE) {
         timer->signal = event->sigev_signo;
-        if (event->sigev_notify == SIGEV_THREAD_ID) timer->tid = event->_sigev_un._tid;
+        if (event->sigev_notify == SIGEV_THREAD_ID) timer->tid = event->sigev_notify_thread_id;
     }
     *id = timer;
     return 0;
@@ -89,10 +89,7 @@ static bool is_ours(timer_t id) {
     return stepping() && (uintptr_t)id - (uintptr_t)state->timers < sizeof state->timers;
 }
 
-/* After a fork the table still shows the parent's timers. */
-static bool exists(const struct timer *timer) {
-    return timer->kind == TIMER_POSIX && timer->pid == own_pid();
-}
+static bool exists(const struct timer *timer) { return is_posix_timer_of(own_pid(), timer); }
 
 EXPORT int timer_settime(timer_t id, int flags, const struct itimerspec *value, struct itimerspec *old) {
     if (!is_ours(id)) return REAL(timer_settime)(id, flags, value, old);

@@ -1,12 +1,26 @@
 /* The preloaded library: it answers clock reads from game time and turns time-outs into timers. */
 #pragma once
 #include <dlfcn.h>
-#include <signal.h>
+#include <pthread.h>
+#include <sys/epoll.h>
 
 #include "../common/common.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
+
+/* glibc declares the addresses of sockets as unions. */
+#ifdef __GLIBC__
+typedef __SOCKADDR_ARG address_out;
+typedef __CONST_SOCKADDR_ARG address_in;
+#define ADDRESS(argument) (argument).__sockaddr__
+typedef __itimer_which_t itimer_kind;
+#else
+typedef struct sockaddr *address_out;
+typedef const struct sockaddr *address_in;
+#define ADDRESS(argument) (argument)
+typedef int itimer_kind;
+#endif
 
 /* The C library's own version of a function that we replace. */
 #define REAL(name)                                                \
@@ -41,6 +55,7 @@ void install_wake_handler(void);
 struct wait begin_wait(nanos due);
 bool wait_resumes(const struct wait *wait, bool interrupted);
 bool end_wait(struct wait *wait, bool interrupted); /* true: it timed out */
+void wait_until_all_sleep(bool yielding);
 const struct timespec *real_deadline(const struct wait *wait);
 const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy);
 
@@ -52,6 +67,14 @@ const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy);
         while (wait_resumes(&wait_, result == -1 && errno == EINTR)); \
         end_wait(&wait_, result == -1 && errno == EINTR);             \
     })
+
+/* polls.c: not every C library declares it. */
+EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int room, const struct timespec *time,
+                        const sigset_t *mask);
+
+/* one_cpu.c: for a thread that another may have woken. */
+void await_cpu(void);
+void await_cpu_without(pthread_mutex_t *mutex);
 
 /* solo.c */
 void note_accepted(int fd);

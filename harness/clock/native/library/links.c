@@ -25,13 +25,13 @@ static void add_link(int fd, const struct sockaddr *peer, socklen_t peer_size) {
     if (descriptor) descriptor->link = open_link(&connection, is_own_and_closed);
 }
 
-EXPORT int connect(int fd, __CONST_SOCKADDR_ARG peer, socklen_t size) {
+EXPORT int connect(int fd, address_in peer, socklen_t size) {
     if (!stepping()) return REAL(connect)(fd, peer, size);
     state->solo.granted = false;
     /* A blocking connect sleeps before the link can be described. */
     state->connects_under_way++;
     int result = REAL(connect)(fd, peer, size), saved_errno = errno;
-    if (result == 0 || errno == EINPROGRESS) add_link(fd, peer.__sockaddr__, size);
+    if (result == 0 || errno == EINPROGRESS) add_link(fd, ADDRESS(peer), size);
     state->connects_under_way--;
     errno = saved_errno;
     return result;

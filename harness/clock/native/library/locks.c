@@ -37,24 +37,26 @@ static clockid_t clock_meant_by(const struct timespec *deadline) {
     return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
+static int after_cond_wait(pthread_mutex_t *mutex, int error) {
+    if (!error) await_cpu_without(mutex);
+    return error;
+}
+
+static int after_sem_wait(int error) {
+    if (error) return fail_with(error);
+    await_cpu();
+    return 0;
+}
+
 EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                   const struct timespec *deadline) {
     clockid_t clock = clock_meant_by(deadline);
-    return WITH_DEADLINES(clock, deadline, before_time, REAL(pthread_cond_timedwait)(cond, mutex, deadline));
-}
-
-EXPORT int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex, clockid_t clock,
-                                  const struct timespec *deadline) {
-    return WITH_DEADLINES(clock, deadline, before_time,
-                          REAL(pthread_cond_clockwait)(cond, mutex, clock, deadline));
+    return after_cond_wait(mutex, WITH_DEADLINES(clock, deadline, before_time,
+                                                 REAL(pthread_cond_timedwait)(cond, mutex, deadline)));
 }
 
 EXPORT int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *deadline) {
     return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_mutex_timedlock)(mutex, deadline));
-}
-
-EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *deadline) {
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_mutex_clocklock)(mutex, clock, deadline));
 }
 
 EXPORT int pthread_rwlock_timedrdlock(pthread_rwlock_t *lock, const struct timespec *deadline) {
@@ -65,35 +67,14 @@ EXPORT int pthread_rwlock_timedwrlock(pthread_rwlock_t *lock, const struct times
     return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_rwlock_timedwrlock)(lock, deadline));
 }
 
-EXPORT int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock,
-                                      const struct timespec *deadline) {
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockrdlock)(lock, clock, deadline));
-}
-
-EXPORT int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock,
-                                      const struct timespec *deadline) {
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockwrlock)(lock, clock, deadline));
-}
-
 EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct timespec *deadline) {
     return WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(pthread_timedjoin_np)(thread, result, deadline));
-}
-
-EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock,
-                                const struct timespec *deadline) {
-    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_clockjoin_np)(thread, result, clock, deadline));
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
     int error =
         WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
-    return error ? fail_with(error) : 0;
-}
-
-EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
-    int error =
-        WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
-    return error ? fail_with(error) : 0;
+    return after_sem_wait(error);
 }
 
 static int thread_status(int error) {
@@ -109,3 +90,36 @@ EXPORT int cnd_timedwait(cnd_t *cond, mtx_t *mutex, const struct timespec *deadl
 EXPORT int mtx_timedlock(mtx_t *mutex, const struct timespec *deadline) {
     return thread_status(pthread_mutex_timedlock((pthread_mutex_t *)mutex, deadline));
 }
+
+#ifdef __GLIBC__
+EXPORT int pthread_cond_clockwait(pthread_cond_t *cond, pthread_mutex_t *mutex, clockid_t clock,
+                                  const struct timespec *deadline) {
+    return after_cond_wait(mutex, WITH_DEADLINES(clock, deadline, before_time,
+                                                 REAL(pthread_cond_clockwait)(cond, mutex, clock, deadline)));
+}
+
+EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_mutex_clocklock)(mutex, clock, deadline));
+}
+
+EXPORT int pthread_rwlock_clockrdlock(pthread_rwlock_t *lock, clockid_t clock,
+                                      const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockrdlock)(lock, clock, deadline));
+}
+
+EXPORT int pthread_rwlock_clockwrlock(pthread_rwlock_t *lock, clockid_t clock,
+                                      const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_rwlock_clockwrlock)(lock, clock, deadline));
+}
+
+EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock,
+                                const struct timespec *deadline) {
+    return WITH_GAME_DEADLINE(clock, deadline, REAL(pthread_clockjoin_np)(thread, result, clock, deadline));
+}
+
+EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
+    int error =
+        WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
+    return after_sem_wait(error);
+}
+#endif

@@ -19,6 +19,11 @@ static const struct timespec *from_milliseconds(int milliseconds, struct timespe
     return milliseconds < 0 ? NULL : time;
 }
 
+static int after_waking(int ready) {
+    if (ready > 0) await_cpu();
+    return ready;
+}
+
 /* Database drivers wait for the rest of a reply on that one socket, where an event loop watches many. */
 static struct link *begin_reading(int fd) {
     struct link *link = link_of(fd);
@@ -50,7 +55,7 @@ static int select_until(nanos due, int count, fd_set *in, fd_set *out, fd_set *e
     if (TIMES_OUT(due, result, REAL(pselect)(count, in, out, errors, NULL, mask)))
         result = REAL(pselect)(count, in, out, errors, &no_time, mask);
     end_reading(link);
-    return result;
+    return after_waking(result);
 }
 
 EXPORT int pselect(int count, fd_set *in, fd_set *out, fd_set *errors, const struct timespec *time,
@@ -79,7 +84,7 @@ EXPORT int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *time, 
     if (TIMES_OUT(due, result, REAL(ppoll)(fds, count, NULL, mask)))
         result = REAL(ppoll)(fds, count, &no_time, mask);
     end_reading(link);
-    return result;
+    return after_waking(result);
 }
 
 EXPORT int poll(struct pollfd *fds, nfds_t count, int milliseconds) {
@@ -87,6 +92,7 @@ EXPORT int poll(struct pollfd *fds, nfds_t count, int milliseconds) {
     return ppoll(fds, count, from_milliseconds(milliseconds, &time), NULL);
 }
 
+#ifdef __GLIBC__
 /* What programs built with _FORTIFY_SOURCE call. */
 EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int milliseconds, size_t room) {
     if (room / sizeof *fds < count) return REAL(__poll_chk)(fds, count, milliseconds, room);
@@ -98,6 +104,7 @@ EXPORT int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *
     if (room / sizeof *fds < count) return REAL(__ppoll_chk)(fds, count, time, mask, room);
     return ppoll(fds, count, time, mask);
 }
+#endif
 
 static int epoll_until(nanos due, int fd, struct epoll_event *events, int room, const sigset_t *mask) {
     sigset_t copy;
@@ -106,7 +113,7 @@ static int epoll_until(nanos due, int fd, struct epoll_event *events, int room, 
     int result;
     if (TIMES_OUT(due, result, REAL(epoll_pwait)(fd, events, room, -1, mask)))
         result = REAL(epoll_pwait)(fd, events, room, 0, mask);
-    return result;
+    return after_waking(result);
 }
 
 EXPORT int epoll_pwait(int fd, struct epoll_event *events, int room, int milliseconds, const sigset_t *mask) {

@@ -1,23 +1,15 @@
 /* Enters each of the server's processes in the table, with a random stream that follows from its descent. */
 #include <fcntl.h>
-#include <stdlib.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "library.h"
-
-static struct process *find_process(int pid) {
-    for (int i = 0; i < USED(processes); i++)
-        if (state->processes[i].pid == pid) return &state->processes[i];
-    return NULL;
-}
 
 static struct process *claim_process(int pid, uint64_t random_key) {
     state->solo.granted = false;
     for (int i = 0; i < MAX_PROCESSES; i++) {
         struct process *process = &state->processes[i];
         if (!claim(&process->pid, pid)) continue;
-        process->children = 0;
+        process->children = process->traced_children = 0;
         process->random_key = random_key;
         mark_used(&state->processes_used, i);
         return process;
@@ -26,31 +18,9 @@ static struct process *claim_process(int pid, uint64_t random_key) {
     return NULL;
 }
 
-/* Processes that are started side by side have no parent here, and are told apart by their names. */
-static uint64_t first_key(void) {
-    uint64_t key = state->settings.random_key;
-    for (const char *name = getenv(PROCESS_VARIABLE); name && *name; name++)
-        key = derive_key(key, (unsigned char)*name);
-    return key;
-}
-
 static uint64_t next_key_from(int pid) {
     struct process *parent = pid > 0 ? find_process(pid) : NULL;
     return parent ? derive_key(parent->random_key, ++parent->children) : first_key();
-}
-
-/* Waits and POSIX timers end at exec; an alarm lives on. */
-static void drop_timers_of_previous_program(int pid) {
-    for (int i = 0; i < USED(timers); i++) {
-        struct timer *timer = &state->timers[i];
-        if (timer->pid == pid && (timer->kind == TIMER_WAIT || timer->kind == TIMER_POSIX))
-            release_timer(timer);
-    }
-}
-
-/* The sidecar must be able to read which system call a thread is in, which Yama allows only to ancestors. */
-static void allow_inspection(void) {
-    kernel_call(SYS_prctl, PR_SET_PTRACER, (long)PR_SET_PTRACER_ANY, 0, 0, 0, 0);
 }
 
 void join_server(void) {
@@ -59,7 +29,7 @@ void join_server(void) {
     bool came_by_exec = find_process(pid) != NULL;
     uint64_t key = next_key_from(came_by_exec ? pid : getppid());
     if (came_by_exec)
-        drop_timers_of_previous_program(pid);
+        drop_timers_at_exec(pid);
     else
         claim_process(pid, key);
     start_random_stream(key);

@@ -38,8 +38,6 @@ EXPORT int openat(int folder, const char *path, int flags, ...) {
     return open_noting(folder, path, flags, mode);
 }
 
-EXPORT int __open_2(const char *path, int flags) { return open_noting(AT_FDCWD, path, flags, 0); }
-
 static ssize_t read_stream(void *cookie, char *buffer, size_t size) {
     return read((int)(intptr_t)cookie, buffer, size);
 }
@@ -53,14 +51,18 @@ EXPORT FILE *fopen(const char *path, const char *mode) {
     if (fd < 0) return NULL;
     cookie_io_functions_t functions = {.read = read_stream, .close = close_stream};
     FILE *stream = fopencookie((void *)(intptr_t)fd, "r", functions);
-    if (stream)
-        stream->_fileno = fd; /* C++ streams read from fileno() themselves */
-    else
-        close(fd);
+    if (!stream) close(fd);
+#ifdef __GLIBC__
+    if (stream) stream->_fileno = fd; /* C++ streams read from fileno() themselves */
+#endif
     return stream;
 }
+
+#ifdef __GLIBC__
+EXPORT int __open_2(const char *path, int flags) { return open_noting(AT_FDCWD, path, flags, 0); }
 
 EXPORT int open64(const char *path, int flags, ...) __attribute__((alias("open")));
 EXPORT int openat64(int folder, const char *path, int flags, ...) __attribute__((alias("openat")));
 EXPORT int __open64_2(const char *path, int flags) __attribute__((alias("__open_2")));
 EXPORT FILE *fopen64(const char *path, const char *mode) __attribute__((alias("fopen")));
+#endif

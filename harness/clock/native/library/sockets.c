@@ -65,7 +65,7 @@ static void inherit_timeouts(int fd, const struct descriptor *listener) {
     accepted->send_timeout = listener->send_timeout;
 }
 
-static int accept_in_time(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
+static int accept_in_time(int fd, address_out address, socklen_t *size, int flags) {
     struct descriptor *listener = known_descriptor(fd);
     if (!listener) return REAL(accept4)(fd, address, size, flags);
     nanos due = listener->receive_timeout ? due_after(listener->receive_timeout) : NEVER;
@@ -75,10 +75,10 @@ static int accept_in_time(int fd, __SOCKADDR_ARG address, socklen_t *size, int f
     return result;
 }
 
-EXPORT int accept4(int fd, __SOCKADDR_ARG address, socklen_t *size, int flags) {
+EXPORT int accept4(int fd, address_out address, socklen_t *size, int flags) {
     int accepted = accept_in_time(fd, address, size, flags);
     if (accepted >= 0 && stepping()) note_accepted(accepted);
     return accepted;
 }
 
-EXPORT int accept(int fd, __SOCKADDR_ARG address, socklen_t *size) { return accept4(fd, address, size, 0); }
+EXPORT int accept(int fd, address_out address, socklen_t *size) { return accept4(fd, address, size, 0); }

@@ -1,35 +1,53 @@
 /* Attaches a process to the shared state. */
-#include <gnu/libc-version.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "library.h"
 
-/* Weak, so that musl's loader accepts the library: it then stays passive, and the harness says why. */
+#ifdef __GLIBC__
+#include <gnu/libc-version.h>
+
+/* Weak, so that musl's loader accepts this library too: it then stays passive, and the harness says why. */
 #pragma weak gnu_get_libc_version
 #pragma weak dlvsym
 
+static bool fits_c_library(void) { return gnu_get_libc_version; }
+
+/* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable. */
+static void *find_newer(const char *name) {
+    return dlvsym && strstr(name, "pthread_cond_") ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+}
+#else
+static bool fits_c_library(void) { return true; }
+
+#define find_newer(name) NULL
+
+/* system() and popen() start the shell without our exec functions, and it may need the other library. */
+__attribute__((constructor)) static void prepare_for_shell(void) { preload_for(PROGRAM_OTHER); }
+#endif
+
 void *find_real(const char *name) {
     int saved_errno = errno;
-    void *found = NULL;
-    /* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable. */
-    if (dlvsym && strcmp(name, "pthread_cond_timedwait") == 0) found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+    void *found = find_newer(name);
     if (!found) found = dlsym(RTLD_NEXT, name);
     errno = saved_errno;
     return found;
 }
 
 static void attach(void) {
-    if (!gnu_get_libc_version || !map_state(getenv(STATE_VARIABLE))) return;
+    const char *path = getenv(STATE_VARIABLE);
+    if (!path || !fits_c_library() || tracer_steps_us(OFFERING_LIBRARY) || !map_state(path)) return;
     install_wake_handler();
     join_server();
 }
 
-/* Other libraries' constructors may call us before ours has run. */
+/* Other libraries' constructors may call us before ours has run, and a sanitizer before there is an
+ * environment. */
 bool stepping(void) {
     static bool tried;
-    if (!tried) {
+    if (!tried && environ) {
         tried = true;
         attach();
     }

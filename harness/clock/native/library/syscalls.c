@@ -19,11 +19,10 @@ static long pass_on(long number, const long *arguments) {
     return with_errno(kernel_call(number, a[0], a[1], a[2], a[3], a[4], a[5]));
 }
 
-static long futex(long *arguments) {
+static long futex_wait(long *arguments) {
     int operation = (int)arguments[1], command = operation & FUTEX_CMD_MASK;
     const struct timespec *time = (const struct timespec *)arguments[3];
-    if ((command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) || !is_valid(time))
-        return pass_on(SYS_futex, arguments);
+    if (!is_valid(time)) return pass_on(SYS_futex, arguments);
 
     clockid_t clock = operation & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     nanos due = command == FUTEX_WAIT ? due_after(from_timespec(time)) : own_due_at(clock, time);
@@ -37,6 +36,14 @@ static long futex(long *arguments) {
     arguments[3] = (long)&real_time;
     long result;
     return TIMES_OUT(due, result, pass_on(SYS_futex, arguments)) ? fail_with(ETIMEDOUT) : result;
+}
+
+static long futex(long *arguments) {
+    int command = (int)arguments[1] & FUTEX_CMD_MASK;
+    if (command != FUTEX_WAIT && command != FUTEX_WAIT_BITSET) return pass_on(SYS_futex, arguments);
+    long result = futex_wait(arguments);
+    if (result == 0) await_cpu();
+    return result;
 }
 
 /* The kernel's sets of signals are shorter than the C library's. */

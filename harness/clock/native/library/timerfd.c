@@ -1,86 +1,22 @@
-/* A timerfd is a named pipe into which the sidecar writes the count of expiries.
- * Like the real thing it can be polled, duplicated and inherited, and it needs no thread. */
-#include <fcntl.h>
-#include <sys/stat.h>
+/* The timerfd functions: see common/pipes.c. */
 #include <sys/timerfd.h>
-#include <unistd.h>
 
 #include "library.h"
 
-static bool is_closed_everywhere(const struct timer *timer) {
-    char path[PIPE_PATH_SIZE];
-    name_pipe(timer, path);
-    int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0) return errno == ENXIO;
-    close(fd);
-    return false;
-}
-
-static void release_closed_timers(void) {
-    for (int i = 0; i < USED(timers); i++) {
-        struct timer *timer = &state->timers[i];
-        uint64_t inode = timer->pipe_inode;
-        if (timer->kind == TIMER_PIPE && inode && is_closed_everywhere(timer) &&
-            atomic_compare_exchange_strong(&timer->pipe_inode, &inode, 0))
-            release_timer(timer);
-    }
-}
-
-static struct timer *timer_behind(int fd) {
-    struct file_id file = stepping() ? file_behind(fd) : (struct file_id){0, 0};
-    for (int i = 0; file.inode && i < USED(timers); i++) {
-        struct timer *timer = &state->timers[i];
-        if (timer->kind == TIMER_PIPE &&
-            is_same_file(file, (struct file_id){timer->pipe_device, timer->pipe_inode}))
-            return timer;
-    }
-    return NULL;
-}
-
-static int open_pipe(struct timer *timer, bool in_memory, int flags) {
-    char path[PIPE_PATH_SIZE];
-    timer->pipe_in_memory = in_memory;
-    name_pipe(timer, path);
-    if (kernel_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFIFO, 0, 0, 0) == 0) chmod(path, 0666);
-    return open(path, O_RDWR | (flags & (TFD_NONBLOCK | TFD_CLOEXEC)));
-}
+static struct timer *timer_of(int fd) { return stepping() ? timer_behind(file_behind(fd)) : NULL; }
 
 EXPORT int timerfd_create(int clock, int flags) {
     if (!stepping() || !is_game_clock(clock)) return REAL(timerfd_create)(clock, flags);
-    release_closed_timers();
-    struct timer *timer = claim_timer(TIMER_PIPE, own_pid());
-    if (!timer) return fail_with(ENOMEM);
-    /* A folder that a virtual machine shares with its host may refuse named pipes. */
-    int fd = open_pipe(timer, false, flags);
-    if (fd < 0) fd = open_pipe(timer, true, flags);
-    if (fd < 0) {
-        release_timer(timer);
-        return -1;
-    }
-    timer->clock = clock;
-    struct file_id file = file_behind(fd);
-    timer->pipe_device = file.device;
-    timer->pipe_inode = file.inode;
-    return fd;
-}
-
-static void discard_expiries(int fd) {
-    int flags = (int)kernel_call(SYS_fcntl, fd, F_GETFL, 0, 0, 0, 0);
-    uint64_t count;
-    kernel_call(SYS_fcntl, fd, F_SETFL, flags | O_NONBLOCK, 0, 0, 0);
-    kernel_call(SYS_read, fd, (long)&count, sizeof count, 0, 0, 0);
-    kernel_call(SYS_fcntl, fd, F_SETFL, flags, 0, 0, 0);
+    return create_timerfd(own_pid(), clock, flags);
 }
 
 EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct itimerspec *old) {
-    struct timer *timer = timer_behind(fd);
-    if (!timer) return REAL(timerfd_settime)(fd, flags, value, old);
-    discard_expiries(fd);
-    return set_timer(timer, flags & TFD_TIMER_ABSTIME, value, old);
+    struct timer *timer = timer_of(fd);
+    return timer ? set_timerfd(timer, flags, value, old) : REAL(timerfd_settime)(fd, flags, value, old);
 }
 
 EXPORT int timerfd_gettime(int fd, struct itimerspec *value) {
-    struct timer *timer = timer_behind(fd);
+    struct timer *timer = timer_of(fd);
     if (!timer) return REAL(timerfd_gettime)(fd, value);
     *value = read_timer(timer);
     return 0;

@@ -11,7 +11,7 @@ static nanos due_for(nanos timeout) { return timeout ? due_after(timeout) : NEVE
 static void note_parts(struct link *link, const struct msghdr *message, ssize_t total,
                        void (*note)(struct link *, const void *, size_t)) {
     size_t left = link && total > 0 ? (size_t)total : 0;
-    for (size_t i = 0; left && i < message->msg_iovlen; i++) {
+    for (size_t i = 0; left && i < (size_t)message->msg_iovlen; i++) {
         size_t size = message->msg_iov[i].iov_len < left ? message->msg_iov[i].iov_len : left;
         if (size) note(link, message->msg_iov[i].iov_base, size);
         left -= size;
@@ -20,7 +20,7 @@ static void note_parts(struct link *link, const struct msghdr *message, ssize_t 
 
 static ssize_t read_random(const struct msghdr *message) {
     size_t total = 0;
-    for (size_t i = 0; i < message->msg_iovlen; i++) {
+    for (size_t i = 0; i < (size_t)message->msg_iovlen; i++) {
         fill_random(message->msg_iov[i].iov_base, message->msg_iov[i].iov_len);
         total += message->msg_iov[i].iov_len;
     }
@@ -71,15 +71,15 @@ EXPORT ssize_t read(int fd, void *buffer, size_t size) {
     return readv(fd, &(struct iovec){buffer, size}, 1);
 }
 
-EXPORT ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, __SOCKADDR_ARG from,
+EXPORT ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, address_out from,
                         socklen_t *from_size) {
     if (!is_noted_socket(fd)) return REAL(recvfrom)(fd, buffer, size, flags, from, from_size);
     struct iovec part = {buffer, size};
     struct msghdr message = message_of(&part, 1);
-    message.msg_name = from.__sockaddr__;
+    message.msg_name = ADDRESS(from);
     message.msg_namelen = from_size ? *from_size : 0;
     ssize_t result = recvmsg(fd, &message, flags);
-    if (result >= 0 && from.__sockaddr__ && from_size) *from_size = message.msg_namelen;
+    if (result >= 0 && ADDRESS(from) && from_size) *from_size = message.msg_namelen;
     return result;
 }
 
@@ -98,12 +98,11 @@ EXPORT ssize_t write(int fd, const void *buffer, size_t size) {
     return writev(fd, &(struct iovec){(void *)buffer, size}, 1);
 }
 
-EXPORT ssize_t sendto(int fd, const void *buffer, size_t size, int flags, __CONST_SOCKADDR_ARG to,
-                      socklen_t to_size) {
+EXPORT ssize_t sendto(int fd, const void *buffer, size_t size, int flags, address_in to, socklen_t to_size) {
     if (!is_noted_socket(fd)) return REAL(sendto)(fd, buffer, size, flags, to, to_size);
     struct iovec part = {(void *)buffer, size};
     struct msghdr message = message_of(&part, 1);
-    message.msg_name = (void *)to.__sockaddr__;
+    message.msg_name = (void *)ADDRESS(to);
     message.msg_namelen = to_size;
     return sendmsg(fd, &message, flags);
 }
@@ -112,6 +111,7 @@ EXPORT ssize_t send(int fd, const void *buffer, size_t size, int flags) {
     return sendto(fd, buffer, size, flags, (const struct sockaddr *)NULL, 0);
 }
 
+#ifdef __GLIBC__
 /* What programs built with _FORTIFY_SOURCE call. The real ones report an overflow. */
 EXPORT ssize_t __read_chk(int fd, void *buffer, size_t size, size_t room) {
     return size > room ? REAL(__read_chk)(fd, buffer, size, room) : read(fd, buffer, size);
@@ -121,8 +121,9 @@ EXPORT ssize_t __recv_chk(int fd, void *buffer, size_t size, size_t room, int fl
     return size > room ? REAL(__recv_chk)(fd, buffer, size, room, flags) : recv(fd, buffer, size, flags);
 }
 
-EXPORT ssize_t __recvfrom_chk(int fd, void *buffer, size_t size, size_t room, int flags, __SOCKADDR_ARG from,
+EXPORT ssize_t __recvfrom_chk(int fd, void *buffer, size_t size, size_t room, int flags, address_out from,
                               socklen_t *from_size) {
     if (size > room) return REAL(__recvfrom_chk)(fd, buffer, size, room, flags, from, from_size);
     return recvfrom(fd, buffer, size, flags, from, from_size);
 }
+#endif

@@ -30,7 +30,7 @@ static void accept_wake_signal(void) {
     pthread_sigmask(SIG_UNBLOCK, &wake, NULL);
 }
 
-struct wait begin_wait(nanos due) {
+static struct wait arm_wait(nanos due, bool yielding) {
     struct wait wait = {due, current_due, due == NEVER ? NULL : claim_timer(TIMER_WAIT, own_pid())};
     if (due != NEVER) {
         current_due = due;
@@ -39,13 +39,24 @@ struct wait begin_wait(nanos due) {
     if (wait.timer) {
         accept_wake_signal();
         wait.timer->tid = own_tid();
+        wait.timer->yields = yielding;
         arm_timer(wait.timer, due, 0);
     }
     woken = false;
-    end_spin();
-    forget_pid_read();
     ring_bell();
     return wait;
+}
+
+struct wait begin_wait(nanos due) {
+    end_spin();
+    forget_pid_read();
+    return arm_wait(due, false);
+}
+
+void wait_until_all_sleep(bool yielding) {
+    struct wait wait = arm_wait(state->settings.now, yielding);
+    while (wait.timer && !woken) kernel_call(SYS_ppoll, 0, 0, 0, 0, 0, 0);
+    end_wait(&wait, true);
 }
 
 const struct timespec *real_deadline(const struct wait *wait) {

@@ -2,7 +2,6 @@
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 
 #include "sidecar.h"
 
@@ -39,12 +38,7 @@ void watch_process(int pid) {
     seen_any = true;
 }
 
-/* A process shows as ended a moment before it wakes its parent. The kernel holds its lock on the list of
- * processes over both, and waitid needs that lock. */
-static void let_exits_finish(void) { waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG); }
-
 static void forget_process(int index) {
-    let_exits_finish();
     struct watched *process = processes[index];
     for (int i = 0; i < USED(processes); i++)
         if (state->processes[i].pid == process->pid) state->processes[i].pid = 0;

@@ -1,40 +1,41 @@
 /* Tells whether the server is really under the clock, and if not, why. */
 #include <dirent.h>
-#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sidecar.h"
 
-static const char *problem_with_program(int fd) {
-    Elf64_Ehdr header;
-    struct stat status;
-    if (pread(fd, &header, sizeof header, 0) != sizeof header || fstat(fd, &status) < 0) return NULL;
-    if (header.e_ident[EI_CLASS] != ELFCLASS64) return "32-bit";
-    for (size_t i = 0; i < header.e_phnum; i++) {
-        Elf64_Phdr segment;
-        char loader[256] = {0};
-        if (pread(fd, &segment, sizeof segment, (off_t)(header.e_phoff + i * header.e_phentsize)) < 0)
-            return NULL;
-        if (segment.p_type != PT_INTERP) continue;
-        if (pread(fd, loader, sizeof loader - 1, (off_t)segment.p_offset) > 0 && strstr(loader, "musl"))
-            return "musl";
-        return status.st_mode & (S_ISUID | S_ISGID) ? "setuid" : NULL;
-    }
-    return "static";
+static const char *problem_with_program(int pid) {
+    static const char *const problems[] = {[PROGRAM_STATIC] = "static",
+                                           [PROGRAM_GO] = "go",
+                                           [PROGRAM_32_BIT] = "32-bit",
+                                           [PROGRAM_SETUID] = "setuid"};
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/exe", pid);
+    return problems[kind_of_program(path)];
 }
 
 static const char *why_not_loaded(int pid) {
-    int fd = open_proc("/proc/%d/exe", pid);
-    const char *problem = problem_with_program(fd);
-    close(fd);
-    if (problem) return problem;
     bool kept = proc_file_contains(pid, "environ", STATE_VARIABLE "=") &&
                 proc_file_contains(pid, "environ", "LD_PRELOAD=");
+    const char *problem = problem_with_program(pid);
+    bool needs_tracer = problem && (!strcmp(problem, "static") || !strcmp(problem, "go"));
+    if (problem && (kept || !needs_tracer)) return problem;
     return kept ? "not-loaded" : "environment";
+}
+
+static bool is_tracer(int pid) {
+    char name[32];
+    return read_proc(pid, "comm", name, sizeof name) > 0 && strcmp(name, TRACER_NAME "\n") == 0;
+}
+
+static bool is_traced(int pid) {
+    char status[1024];
+    read_proc(pid, "status", status, sizeof status);
+    const char *tracer = strstr(status, "\nTracerPid:\t");
+    return tracer && !state->filter_refused && is_tracer(atoi(tracer + strlen("\nTracerPid:\t")));
 }
 
 /* The table of processes cannot say: an entry outlives an exec into a program without the library. */
@@ -49,15 +50,23 @@ static bool has_library(int pid) {
     return false;
 }
 
-static bool is_launcher(int pid) {
+static bool is_stepped(int pid) { return has_library(pid) || is_traced(pid); }
+
+static const char *why_bypassed(int pid, const char *with_library) {
+    const char *problem = problem_with_program(pid);
+    bool is_untraced_go = problem && !strcmp(problem, "go") && !is_traced(pid);
+    return is_stepped(pid) && !is_untraced_go ? with_library : why_not_loaded(pid);
+}
+
+static bool has_children(int pid) {
     char name[64], children[16];
     snprintf(name, sizeof name, "task/%d/children", pid);
     return read_proc(pid, name, children, sizeof children) > 0;
 }
 
-bool is_outside_launcher(int pid) { return is_launcher(pid) && !has_library(pid); }
+bool is_outside_wrapper(int pid) { return has_children(pid) && !is_stepped(pid); }
 
-const char *why_unstepped(int pid) { return has_library(pid) ? "unstepped" : why_not_loaded(pid); }
+const char *why_unstepped(int pid) { return why_bypassed(pid, "unstepped"); }
 
 static uint64_t listener_inode;
 
@@ -95,15 +104,15 @@ static int find_listener(void) {
 
 const char *reach_problem(int *pid) {
     for (int i = 0; (*pid = watched_pid(i)); i++)
-        if (!has_library(*pid) && !is_launcher(*pid)) return why_not_loaded(*pid);
+        if (!is_stepped(*pid) && !has_children(*pid)) return why_not_loaded(*pid);
 
     int port = (int)state->settings.game_port;
     if (server_listens_on(port)) return NULL;
     listener_inode = 0;
     list_tcp(port, SOCKET_LISTENING, keep_inode);
-    if (!listener_inode) return state->processes_used ? NULL : "not-loaded";
+    if (!listener_inode) return watched_pid(0) ? NULL : "not-loaded";
     /* Something listens on the game port, and did not ask through the library. */
     *pid = find_listener();
     if (!*pid) return "not-loaded";
-    return has_library(*pid) ? "raw-calls" : why_not_loaded(*pid);
+    return why_bypassed(*pid, "raw-calls");
 }

@@ -84,6 +84,7 @@ struct timer *earliest_timer(void);
 void fire_timer(struct timer *timer);
 void release_timers_of(int pid);
 bool has_timed_wait(int tid);
+bool is_held_by_tracer(int tid);
 
 /* solo.c */
 void grant_solo(const struct timer *waking, nanos until);
@@ -97,4 +98,4 @@ bool wait_until_idle(nanos real_deadline, bool discovering, struct obstacle *obs
 /* reach.c: NULL if the whole server is under the clock, else a word that harness/clock/diagnosis.py knows */
 const char *reach_problem(int *pid);
 const char *why_unstepped(int pid);
-bool is_outside_launcher(int pid); /* it is not under the clock, and only looks after its children */
+bool is_outside_wrapper(int pid); /* it is not under the clock, and only looks after its children */

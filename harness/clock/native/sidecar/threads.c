@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 #include <sys/vfs.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "sidecar.h"
@@ -144,12 +145,18 @@ static void watch_children(const struct thread *thread) {
         if (!is_watched((int)pid) && !has_ended((int)pid)) watch_process((int)pid);
 }
 
+/* A process shows as ended a moment before it wakes its parent or tracer. The kernel holds its lock on the
+ * list of processes over both, and waitid needs that lock. */
+static void let_exits_finish(void) { waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG); }
+
 static enum thread_state prove_asleep(struct thread *thread, int *threads_in_process) {
     char call[CALL_SIZE] = "", letter = read_state(thread, threads_in_process);
+    if (!letter || letter == 'Z') let_exits_finish();
     /* A main thread that has exited stays listed for as long as the others live. */
     if (!letter || (letter == 'Z' && *threads_in_process <= 1)) return THREAD_ENDED;
     if (letter == 'R' || letter == 'X') return THREAD_RUNNING;
-    if (letter != 'S' && letter != 'Z') return THREAD_STUCK;
+    if (letter == 't' && !is_held_by_tracer(thread->tid)) return THREAD_RUNNING;
+    if (letter != 'S' && letter != 'Z' && letter != 't') return THREAD_STUCK;
     if (letter == 'S' && (is_awake(thread, call) || waits_for_fuse(thread))) return THREAD_RUNNING;
     check_wait(thread, call);
     watch_children(thread);
@@ -176,9 +183,8 @@ static bool is_still_asleep(struct thread *thread) {
 /* The usage is read before a proof and after a check, so that a thread cannot run between them unseen. */
 enum thread_state look_at_thread(struct thread *thread, enum look look, int *threads_in_process) {
     bool was_woken = look == LAST_LOOK && thread->is_proven && !is_still_asleep(thread);
-    struct usage usage;
-    if (!read_usage(thread, &usage)) return THREAD_ENDED;
-    if (was_woken || memcmp(&usage, &thread->usage, sizeof usage) != 0) {
+    struct usage usage = {0};
+    if (!read_usage(thread, &usage) || was_woken || memcmp(&usage, &thread->usage, sizeof usage) != 0) {
         thread->is_proven = false;
         thread->doubted_since = 0;
         thread->usage = usage;

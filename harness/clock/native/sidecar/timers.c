@@ -22,12 +22,17 @@ static long creation_order(int id) {
     return (id - origin + limit) % limit;
 }
 
+static bool is_wait(const struct timer *timer) {
+    return timer->kind == TIMER_WAIT || timer->kind == TIMER_TRACED_WAIT;
+}
+
 /* Threads race to start their waits, so ties go by which process and thread is older. */
 static bool comes_before(const struct timer *a, const struct timer *b) {
     if (a->due != b->due) return a->due < b->due;
+    if (a->yields || b->yields) return a->yields == b->yields ? a->ticket < b->ticket : b->yields;
     if (a->pid != b->pid) return creation_order(a->pid) < creation_order(b->pid);
-    if ((a->kind == TIMER_WAIT) != (b->kind == TIMER_WAIT)) return b->kind == TIMER_WAIT;
-    if (a->kind == TIMER_WAIT && a->tid != b->tid) return creation_order(a->tid) < creation_order(b->tid);
+    if (is_wait(a) != is_wait(b)) return is_wait(b);
+    if (is_wait(a) && a->tid != b->tid) return creation_order(a->tid) < creation_order(b->tid);
     return a->ticket < b->ticket;
 }
 
@@ -46,11 +51,19 @@ bool has_timed_wait(int tid) {
     return false;
 }
 
-/* A timerfd may live on in a child. */
+bool is_held_by_tracer(int tid) {
+    for (int i = 0; i < USED(timers); i++)
+        if (state->timers[i].armed && state->timers[i].held && state->timers[i].tid == tid) return true;
+    return false;
+}
+
+/* A timerfd may live on in a child, and the tracer releases its own. */
 void release_timers_of(int pid) {
     for (int i = 0; i < USED(timers); i++) {
         struct timer *timer = &state->timers[i];
-        if (timer->pid == pid && timer->kind != TIMER_FREE && timer->kind != TIMER_PIPE) release_timer(timer);
+        if (timer->pid == pid && timer->kind != TIMER_FREE && timer->kind != TIMER_PIPE &&
+            timer->kind != TIMER_TRACED_WAIT)
+            release_timer(timer);
     }
 }
 
@@ -86,8 +99,15 @@ static bool add_expiries(const struct timer *timer, uint64_t expiries) {
 
 void fire_timer(struct timer *timer) {
     /* The server can write over the table, and no stranger must get a signal for that. */
-    if (timer->kind != TIMER_PIPE && !is_watched(timer->pid)) {
+    if (timer->kind != TIMER_PIPE &&
+        !is_watched(timer->kind == TIMER_TRACED_WAIT ? timer->tracer : timer->pid)) {
         release_timer(timer);
+        return;
+    }
+    if (timer->kind == TIMER_TRACED_WAIT) {
+        if (sigqueue(timer->tracer, WAKE_SIGNAL, (union sigval){.sival_int = timer->tid}) < 0 &&
+            errno == EPERM)
+            state->signal_refused = true;
         return;
     }
     if (timer->kind == TIMER_WAIT) {

@@ -41,7 +41,7 @@ void check_wait(struct thread *thread, const char *text) {
     if (!call || rest == text) return;
     for (int i = 0; i < 6; i++) arguments[i] = (long)strtoul(rest, &rest, 16);
     if (!has_timeout(call, arguments) || has_timed_wait(thread->tid)) return;
-    if ((is_poll(call) && waits_for_datagram(thread->pid, arguments)) || is_outside_launcher(thread->pid))
+    if ((is_poll(call) && waits_for_datagram(thread->pid, arguments)) || is_outside_wrapper(thread->pid))
         return;
     thread->real_wait = call;
     bool awaits_reply = is_poll(call) && arguments[1] == 1;
@@ -97,7 +97,7 @@ bool has_real_timers(struct obstacle *obstacle) {
     if (calls++ % CALLS_BETWEEN_SEARCHES && present == searched_in) return false;
     for (int i = 0, pid; (pid = watched_pid(i)); i++) {
         const char *found = real_timer_of(pid);
-        if (!found || is_outside_launcher(pid)) continue;
+        if (!found || is_outside_wrapper(pid)) continue;
         *obstacle = (struct obstacle){why_unstepped(pid), pid, 0, found};
         calls = 0;
         return true;

@@ -1,0 +1,95 @@
+/* server.one_cpu: the server is shown one CPU, and its threads take turns.
+ *
+ * A thread that another has started or woken sets a timer that is due at once. So it goes on only when all
+ * the rest are asleep, and in the fixed order of timers. */
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "library.h"
+
+enum { YIELDS_PER_HANDOVER = 256 };
+static PER_THREAD unsigned yields_in_a_row;
+
+static bool has_one_cpu(void) { return stepping() && state->settings.one_cpu; }
+
+void await_cpu(void) {
+    yields_in_a_row = 0;
+    if (has_one_cpu()) wait_until_all_sleep(false);
+}
+
+void await_cpu_without(pthread_mutex_t *mutex) {
+    if (!has_one_cpu()) return;
+    pthread_mutex_unlock(mutex);
+    await_cpu();
+    pthread_mutex_lock(mutex);
+}
+
+/* Runtimes yield a few hundred times before they sleep, and handing over each time would be slow. */
+EXPORT int sched_yield(void) {
+    if (!has_one_cpu()) return (int)kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
+    if (++yields_in_a_row % YIELDS_PER_HANDOVER == 0) wait_until_all_sleep(true);
+    return 0;
+}
+
+EXPORT int pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex) {
+    int error = REAL(pthread_cond_wait)(cond, mutex);
+    if (!error) await_cpu_without(mutex);
+    return error;
+}
+
+EXPORT int sem_wait(sem_t *semaphore) {
+    int result = REAL(sem_wait)(semaphore);
+    if (result == 0) await_cpu();
+    return result;
+}
+
+struct task {
+    void *(*run)(void *), *argument;
+};
+
+static void *run_in_order(void *given) {
+    await_cpu();
+    struct task task = *(struct task *)given;
+    free(given);
+    return task.run(task.argument);
+}
+
+EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument) {
+    if (!has_one_cpu()) return REAL(pthread_create)(thread, attributes, run, argument);
+    struct task *task = malloc(sizeof *task);
+    if (!task) return EAGAIN;
+    *task = (struct task){run, argument};
+    int error = REAL(pthread_create)(thread, attributes, run_in_order, task);
+    if (error) free(task);
+    return error;
+}
+
+/* An allocator asks these two as it starts, when finding a function by name could call the allocator. */
+#ifdef __GLIBC__
+extern long __sysconf(int name);
+#define real_sysconf __sysconf
+#else
+#define real_sysconf REAL(sysconf)
+#endif
+
+EXPORT int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *cpus) {
+    long filled = kernel_call(SYS_sched_getaffinity, pid, (long)size, (long)cpus, 0, 0, 0);
+    if (filled < 0) return fail_with((int)-filled);
+    memset((char *)cpus + filled, 0, size - (size_t)filled);
+    if (has_one_cpu()) keep_first_cpu((uint8_t *)cpus, size);
+    return 0;
+}
+
+EXPORT int sched_getcpu(void) { return has_one_cpu() ? 0 : REAL(sched_getcpu)(); }
+
+EXPORT int get_nprocs(void) { return has_one_cpu() ? 1 : REAL(get_nprocs)(); }
+
+EXPORT long sysconf(int name) {
+    return name == _SC_NPROCESSORS_ONLN && has_one_cpu() ? 1 : real_sysconf(name);
+}

@@ -1,0 +1,58 @@
+"""The sample game in each runtime: its rounds come on time, and its dice follow from the seed."""
+
+import re
+
+import pytest
+
+from tests.clock.rig import SECOND
+from tests.servers import runtimes
+
+NAMES = [*runtimes.IN_EVERY_RUN, *(pytest.param(name, marks=pytest.mark.soak) for name in runtimes.IN_SOAK)]
+
+
+def rolls(new_rig, built, name, seed):
+    rig = new_rig(seed=seed, one_cpu=name in runtimes.NEED_ONE_CPU).boot(runtimes.command(name, built, seed))
+    wires = [rig.enter_game(), rig.enter_game()]
+    for wire in wires:
+        rig.reply(wire, "roll")
+    heard = "".join(text for _, text in rig.listen(wires[0], 51)) + wires[1].take()
+    rig.stop()
+    found = re.findall(r"You roll (\d+)", heard)
+    assert len(found) == 20
+    return tuple(found)
+
+
+@pytest.mark.parametrize("one_cpu", [False, True])
+@pytest.mark.parametrize("name", NAMES)
+def test_rounds_come_on_time(name, one_cpu, new_rig, built):
+    rig = new_rig(one_cpu=one_cpu).boot(runtimes.command(name, built))
+    wire = rig.enter_game()
+    heard = rig.listen(wire, 101)
+    assert [text for _, text in heard] == [f"\r\nHP: {hp}/30> " for hp in range(11, 31)]
+    # Erlang rounds each time-out up to its next millisecond.
+    assert [when for when, _ in heard] == pytest.approx(
+        range(5000, 100_001, 5000), abs=20 if name == "erlang" else 0.01
+    )
+    assert rig.reply(wire, "look") == "You typed: look\r\nHP: 30/30> "
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_dice_follow_from_the_seed(name, new_rig, built):
+    first, again, other = (rolls(new_rig, built, name, seed) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("name", NAMES)
+def test_dice_repeat_on_busy_cores(name, new_rig, built, busy_cores):
+    assert len({rolls(new_rig, built, name, 1) for _ in range(30)}) == 1
+
+
+@pytest.mark.parametrize("rounds", [300, pytest.param(10_000, marks=pytest.mark.soak)])
+def test_ruby_loses_no_round(rig, built, rounds):
+    wire = rig.boot(runtimes.command("ruby", built)).enter_game()
+    start = rig.clock.now
+    for number in range(1, rounds + 1):
+        while rig.clock.now < (until := start + number * 5 * SECOND + SECOND):
+            rig.clock.advance(until, rig.wires)
+        assert wire.take().count("HP") == 1, number

@@ -1,0 +1,76 @@
+"""The sample game in each language runtime, and in each way of linking C."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from tests.servers import FOLDER, compile_c
+
+TOOLCHAIN = FOLDER.parent.parent / "scripts" / "toolchain"
+IN_C = {
+    "glibc": ("gcc",),
+    "static": ("gcc", "-static"),
+    "musl": ("musl-gcc",),
+    "static-musl": ("musl-gcc", "-static"),
+    "asan": ("gcc", "-fsanitize=address"),
+}
+IN_EVERY_RUN = (*IN_C, "dotnet-10", "ruby", "go", "cgo", "node")
+IN_SOAK = ("dotnet-8", "java", "erlang")
+# These roll dice on whichever thread is free.
+NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "go", "cgo", "java", "erlang"}
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
+<OutputType>Exe</OutputType><TargetFramework>net{version}.0</TargetFramework><UseAppHost>false</UseAppHost>
+<InvariantGlobalization>true</InvariantGlobalization><NuGetAudit>false</NuGetAudit>
+</PropertyGroup><ItemGroup><Compile Include="{source}"/></ItemGroup></Project>"""
+
+
+def command(name, folder, seed=1):
+    """The sample's command, without `--port`. What needs compiling is built in `folder`."""
+    folder = Path(folder) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    if name in IN_C:
+        compiler, *flags = IN_C[name]
+        return [str(compile_c(FOLDER / "select.c", folder, *flags, compiler=compiler))]
+    if name in ("go", "cgo"):
+        return _go(folder, dynamic=name == "cgo")
+    if name.startswith("dotnet-"):
+        return _dotnet(folder, name.removeprefix("dotnet-"))
+    if name == "java":
+        _build(folder / "Java.class", ["javac", "-d", folder, FOLDER / "Java.java"])
+        return ["java", "-XX:+PerfDisableSharedMem", "-cp", str(folder), "Java"]
+    return {
+        "ruby": ["ruby", str(FOLDER / "ruby.rb")],
+        "erlang": ["escript", str(FOLDER / "erlang.escript")],
+        "node": ["node", f"--random-seed={seed}", str(FOLDER / "node.js")],
+    }[name]
+
+
+def _toolchain(name):
+    return subprocess.check_output([TOOLCHAIN, name], text=True).strip()
+
+
+def _build(product, arguments, **env):
+    if not product.exists():
+        subprocess.run(arguments, cwd=product.parent, env=os.environ | env, check=True)
+    return str(product)
+
+
+def _go(folder, *, dynamic):
+    build = [_toolchain("go"), "build", "-o", "server", FOLDER / "go.go"]
+    return [_build(folder / "server", build, CGO_ENABLED=str(int(dynamic)), CC="gcc", GOTOOLCHAIN="local")]
+
+
+def _dotnet(folder, version):
+    dotnet = _toolchain(f"dotnet-{version}")
+    (folder / "server.csproj").write_text(PROJECT.format(version=version, source=FOLDER / "dotnet.cs"))
+    library = _build(
+        folder / "server.dll",
+        [dotnet, "build", "server.csproj", "--disable-build-servers", "--source", ".", "--output", "."],
+        DOTNET_CLI_TELEMETRY_OPTOUT="1",
+        DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE="1",
+        DOTNET_GENERATE_ASPNET_CERTIFICATE="0",
+        DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1",
+        DOTNET_CLI_HOME=str(folder / "obj"),
+    )
+    # Its debugger's pipes would be left in the temporary folder.
+    return ["env", "DOTNET_EnableDiagnostics=0", dotnet, library]
