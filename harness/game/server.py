@@ -47,8 +47,13 @@ class Server:
         cleanup.callback(remove_scratch_folder, self.workdir)
         self.clock: Clock = RealClock()
         if setup.stepped:
-            watchdog = profile.server.watchdog_seconds
-            self.clock = SteppedClock(seed=settings.seed, workdir=self.workdir, watchdog_seconds=watchdog)
+            self.clock = SteppedClock(
+                seed=settings.seed,
+                workdir=self.workdir,
+                watchdog_seconds=profile.server.watchdog_seconds,
+                start_mid_second=profile.server.start_mid_second,
+                one_cpu=profile.server.one_cpu,
+            )
             self.clock.on_wait = self._while_waiting
         cleanup.callback(self.clock.close)
 
@@ -134,7 +139,7 @@ class Server:
             game_port=int(self.values["port"]),
             awaited_ports=_database_ports(self.values),
         )
-        self.runtime.start(self.values, env=launch.env, sidecar=launch.sidecar)
+        self.runtime.start(self.values, env=launch.env, sidecar=launch.sidecar, launcher=launch.launcher)
 
     def _is_ready(self) -> bool:
         self._collect_log()
