@@ -1,0 +1,133 @@
+"""Checks what a player sees."""
+
+import re
+from typing import NoReturn
+
+import pexpect
+
+from harness.engine import waiting
+from harness.engine.client import Client
+from harness.engine.evidence import Sought
+from harness.engine.terminal import Terminal
+from harness.engine.world import World
+from harness.errors import CouldNotTell, Failed
+
+# While waiting, only this much old text is searched again. A longer match is found when the wait ends.
+_OVERLAP = 4096
+
+
+class _Pattern:
+    """Lets pexpect search for a `Sought`."""
+
+    def __init__(self, sought: Sought) -> None:
+        self.pattern = str(sought)
+        self._sought = sought
+        self._searched = 0
+
+    def search(self, text: str, _start: int) -> re.Match[str] | None:
+        start, self._searched = max(0, self._searched - _OVERLAP), len(text)
+        return re.match("", text) if self._sought.is_in(text, start) else None
+
+
+def expect_seen(world: World, client: Client, sought: Sought) -> None:
+    record, timings, began = client.record, world.timings, world.now
+    world.checks.count()
+    terminal = Terminal(world, client, record.first_piece)
+    if terminal.expect_list([_Pattern(sought), pexpect.TIMEOUT, pexpect.EOF]) and not sought.is_in(
+        record.text
+    ):
+        waited = f"within {timings.patience_turns} turns" if client.open else "before the connection closed"
+        _missing(world, client, sought, record.text, f"{_since(client)} {waited}.")
+    if world.now - began > timings.jitter:
+        record.count.moment = "answer"
+
+
+def expect_seen_within(world: World, client: Client, sought: Sought, turns: int) -> None:
+    record, first = client.record, None
+    world.checks.count()
+    for step in [1] * turns or [0]:
+        waiting.for_turns(world, client, step)
+        last = record.count.turn + (record.count.moment == "now")
+        first = last if first is None else first
+        if sought.is_in(record.text_of_turns(max(first, last - 1), last)):
+            return
+    _missing(world, client, sought, record.text_of_turns(first or 0, last), f"within {turns} turns.")
+
+
+def expect_on_turn(world: World, client: Client, sought: Sought, number: int, *, seen: bool) -> None:
+    world.checks.count()
+    text = waiting.ended_turn(world, client, number).text
+    if not seen:
+        _require_absent(world, client, sought, text, f"on turn {number}, and expected not to")
+    elif not sought.is_in(text):
+        others = [str(turn.number) for turn in client.record.visit.turns if sought.is_in(turn.text)]
+        hint = f" It came on turn {', '.join(others[:5])}." if others else ""
+        _missing(world, client, sought, text, f"on turn {number}.{hint}")
+
+
+def expect_not_seen(world: World, client: Client, sought: Sought) -> None:
+    record = client.record
+    world.checks.count()
+    start = record.searched.get(sought, 0)
+    waiting.look(world, lambda: sought.is_in(record.text, start), client)
+    last = record.commands.last
+    if last is None:  # Only the greeting is awaited, and nothing says when that is whole.
+        waiting.while_open(world, client, lambda: record.replied, world.timings.patience)
+        waiting.while_open(world, client, lambda: False, world.timings.reply)
+    text = record.text
+    _require_absent(world, client, sought, text, f"{_since(client)}, and expected not to", start)
+    if isinstance(sought.what, str):
+        record.searched[sought] = max(0, len(text) - len(sought.what) - _OVERLAP)
+    if not text.strip():
+        waiting.require_open(world, client)
+    if client.open and not record.replied and not (last and last.answered_at is not None):
+        raise CouldNotTell(
+            f'No reply to "{last.text if last else ""}" came in {world.timings.patience_turns} turns, '
+            "so there is nothing to check."
+        )
+
+
+def expect_never_seen(world: World, clients: list[Client], sought: Sought, *, last: bool) -> None:
+    """On any of one player's connections. Only the `last` look, at the scenario's end, has to be sure."""
+    if last:
+        waiting.look(world, lambda: sought.is_in("".join(clients[-1].record.pieces)), clients[-1])
+    else:
+        waiting.for_replies(world)
+    for client in clients:
+        text = "".join(client.record.pieces)
+        if sought.is_in(text):
+            turn = next(
+                (f" on turn {t.number}" for t in client.record.visit.turns if sought.is_in(t.text)), ""
+            )
+            raise Failed(f"Saw {sought}{turn}, and expected never to.{world.excerpt(sought.around(text))}")
+        _require_no_doubt(world, client, sought, text)
+
+
+def _require_absent(
+    world: World, client: Client, sought: Sought, text: str, where: str, start: int = 0
+) -> None:
+    if sought.is_in(text, start):
+        raise Failed(f"Saw {sought} {where}.{world.excerpt(sought.around(text))}")
+    _require_no_doubt(world, client, sought, text, start)
+
+
+def _missing(world: World, client: Client, sought: Sought, text: str, where: str) -> NoReturn:
+    _require_no_doubt(world, client, sought, text)
+    raise Failed(f"Did not see {sought} {where}{world.excerpt(text)}")
+
+
+def _require_no_doubt(world: World, client: Client, sought: Sought, text: str, start: int = 0) -> None:
+    if sought.may_be_in(text, start):
+        raise CouldNotTell(
+            f"The text holds {sought} only if the game wrapped a line there, which cannot be known. "
+            f"Check a shorter text, or set connection.columns to the game's width.{world.excerpt(text)}"
+        )
+    for line in filter(sought.is_in, client.record.own.doubtful):
+        raise CouldNotTell(
+            f'{sought} is in the line "{line.strip()}", which may be only the echo of a command.'
+        )
+
+
+def _since(client: Client) -> str:
+    last = client.record.commands.last
+    return f'after typing "{last.text}"' if last else "after connecting"
