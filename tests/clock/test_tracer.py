@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.errors import Failed
 from tests import servers
 from tests.clock.outside import replying, service
 from tests.clock.rig import PROBES, SECOND
@@ -34,7 +35,8 @@ def test_a_wrapper_may_start_a_program_of_another_kind(how, server, rig, built):
 
 @pytest.mark.parametrize("how", ["execv", "system"])
 @pytest.mark.parametrize("kind", ["static", "musl"])
-def test_a_wrapper_of_another_kind_may_start_an_ordinary_program(kind, how, rig, built):
+def test_a_wrapper_of_another_kind_may_start_an_ordinary_program(kind, how, new_rig, built):
+    rig = new_rig(one_cpu=True)
     compiler, *flags = runtimes.IN_C[kind]
     wrapper = compile_c(PROBES / "wrapper.c", built / kind, *flags, compiler=compiler)
     rig.boot([wrapper, how, *servers.command("select", built)])
@@ -72,3 +74,14 @@ def test_the_program_keeps_its_pid_and_signals_and_the_tracer_ends_with_it(name,
     rig.server.terminate()
     assert rig.server.wait(10) == -signal.SIGTERM
     eventually(lambda: not subprocess.getoutput(f"ps -o stat= -p {tracer}").strip("Zs "))
+
+
+def test_a_stopped_program_stays_stopped_and_is_named(rig, built):
+    wire = rig.boot(runtimes.command("static", built)).enter_game()
+    rig.server.send_signal(signal.SIGSTOP)
+    rig.clock.watchdog_seconds = 0.5
+    with pytest.raises(Failed, match="The server is stuck: select "):
+        rig.listen(wire, 5)
+    rig.server.send_signal(signal.SIGCONT)
+    rig.clock.watchdog_seconds = 60
+    assert rig.listen(wire, 5) == ONE_ROUND

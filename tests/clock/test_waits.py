@@ -2,28 +2,31 @@ import re
 
 import pytest
 
-from tests.clock.rig import PROBES, SECOND, Rig, python
+from tests.clock.rig import PROBES, SECOND, python
 from tests.servers import compile_c
 
-WAITS = re.findall(r'CHECK\("(\w+)"', (PROBES / "waits.c").read_text())
-FLAGS = {"plain": [], "fortified": ["-O2", "-D_FORTIFY_SOURCE=2"], "static": ["-static"]}
+SOURCE = (PROBES / "waits.c").read_text()
+BUILDS = {
+    "plain": ["gcc"],
+    "fortified": ["gcc", "-O2", "-D_FORTIFY_SOURCE=2"],
+    "static": ["gcc", "-static"],
+    "musl": ["musl-gcc"],
+    "static-musl": ["musl-gcc", "-static"],
+}
 
 
-@pytest.fixture(scope="module", params=FLAGS)
-def outcomes(request, tmp_path_factory, built, binaries):
-    probe = compile_c(PROBES / "waits.c", built / request.param, *FLAGS[request.param])
-    rig = Rig(tmp_path_factory.mktemp("waits") / "rig", binaries=binaries)
-    try:
-        rig.start([probe]).clock.advance(len(WAITS) * 700 * SECOND, [])
-        while rig.clock.now < len(WAITS) * 700 * SECOND:
-            rig.clock.advance(len(WAITS) * 700 * SECOND, [])
-        return dict(line.partition(" ")[::2] for line in rig.output().splitlines())
-    finally:
-        rig.stop()
-
-
-def test_each_wait_times_out_in_game_time(outcomes):
-    assert outcomes == dict.fromkeys(WAITS, "700000 right") | {"done": ""}
+@pytest.mark.parametrize("one_cpu", [False, True])
+@pytest.mark.parametrize("build", BUILDS)
+def test_each_wait_times_out_in_game_time(build, one_cpu, new_rig, built, binaries):
+    compiler, *flags = BUILDS[build]
+    source = SOURCE if compiler == "gcc" else re.sub(r"(?s)#ifdef __GLIBC__.*?#endif", "", SOURCE)
+    waits = re.findall(r'CHECK\("(\w+)"', source)
+    rig = new_rig(binaries=binaries, one_cpu=one_cpu)
+    rig.start([compile_c(PROBES / "waits.c", built / build, *flags, compiler=compiler)])
+    while rig.clock.now < len(waits) * 700 * SECOND:
+        rig.clock.advance(len(waits) * 700 * SECOND, [])
+    outcomes = dict(line.partition(" ")[::2] for line in rig.output().splitlines())
+    assert outcomes == dict.fromkeys(waits, "700000 right") | {"done": ""}
 
 
 def test_an_alarm_outlives_exec(rig):

@@ -1,5 +1,4 @@
 import re
-import subprocess
 
 import pytest
 
@@ -47,13 +46,9 @@ def test_it_stops_at_the_part_that_is_wrong_and_shows_the_evidence(project, old,
     assert_stopped_at(examine(project, PROFILE.replace(old, new)), part, evidence)
 
 
-def test_a_static_server_is_out_of_the_clocks_reach(project):
-    source = '#include <unistd.h>\nint main(void) { write(1, "The gates are open\\n", 19); pause(); }\n'
-    subprocess.run(
-        ["gcc", "-static", project.write("static.c", source), "-o", project.path / "static"], check=True
-    )
-    profile = re.sub(r"command = .*", 'command = ["{dir}/static"]', PROFILE)
-    assert_stopped_at(examine(project, profile), "clock", "statically linked")
+def test_a_server_without_the_clocks_environment_is_out_of_its_reach(project):
+    profile = PROFILE.replace("command = [", 'command = ["env", "-u", "LD_PRELOAD", ')
+    assert_stopped_at(examine(project, profile), "clock", "without the clock's environment")
 
 
 def test_a_server_that_does_not_repeat_is_found_out(project):

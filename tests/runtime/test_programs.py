@@ -8,28 +8,9 @@ from harness.errors import CouldNotTell
 from harness.game import Game
 from tests.servers import runtimes
 
-PROFILE = """
-[server]
-command = ["{{dir}}/server", "--host", "{{host}}", "--port", "{{port}}"]
-ready = "Listening on"
-[container]
-image = "{image}"
-[login]
-log_on = [
-  {{ expect = 'Name: ', send = "{{name}}" }},
-  {{ expect = 'Password: ', send = "{{password}}" }},
-  {{ expect = 'Command: ' }},
-]
-enter_game = [{{ send = "1" }}]
-[vitals]
-pattern = 'HP: (?P<hp>\\d+)/30> '
-[turn]
-seconds = 5
-"""
-
 
 def game_in(project, image="none", **settings):
-    (project / "game.toml").write_text(PROFILE.format(image=image))
+    (project / "game.toml").write_text(runtimes.profile(["{dir}/server"]) + f'[container]\nimage = "{image}"')
     return Game(str(project / "game.toml"), project=project, **settings)
 
 

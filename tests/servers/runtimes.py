@@ -1,5 +1,6 @@
 """The sample game in each language runtime, and in each way of linking C."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -43,6 +44,26 @@ def command(name, folder, seed=1):
         "erlang": ["escript", str(FOLDER / "erlang.escript")],
         "node": ["node", f"--random-seed={seed}", str(FOLDER / "node.js")],
     }[name]
+
+
+def profile(words, server_line=""):
+    return f"""
+[server]
+command = {json.dumps([*map(str, words), "--host", "{host}", "--port", "{port}"])}
+ready = "Listening on"
+{server_line}
+[login]
+log_on = [
+  {{ expect = 'Name: ', send = "{{name}}" }},
+  {{ expect = 'Password: ', send = "{{password}}" }},
+  {{ expect = 'Command: ' }},
+]
+enter_game = [{{ send = "1" }}]
+[vitals]
+pattern = 'HP: (?P<hp>\\d+)/30> '
+[turn]
+seconds = 5
+"""
 
 
 def _toolchain(name):

@@ -2,7 +2,6 @@
  * right. */
 #define _GNU_SOURCE
 #include <errno.h>
-#include <linux/futex.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <pthread.h>
@@ -19,6 +18,7 @@
 #include <unistd.h>
 
 enum { SECONDS = 700 }; /* far longer than the test would wait for a real one */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAIT_BITSET = 9 }; /* musl-gcc has no kernel headers */
 #define SPAN (&(struct timespec){SECONDS, 0})
 #define SPAN_AS_TIMEVAL (&(struct timeval){SECONDS, 0})
 #define DEADLINE(clock) (&(struct timespec){now(clock).tv_sec + SECONDS, now(clock).tv_nsec})
@@ -87,7 +87,9 @@ static void check_polls(void) {
     int events = epoll_create1(0);
     CHECK("epoll_wait", epoll_wait(events, &event, 1, SECONDS * 1000) == 0);
     CHECK("epoll_pwait", epoll_pwait(events, &event, 1, SECONDS * 1000, &everything) == 0);
+#ifdef __GLIBC__
     CHECK("epoll_pwait2", epoll_pwait2(events, &event, 1, SPAN, &everything) == 0);
+#endif
 }
 
 static void check_system_calls(void) {
@@ -115,16 +117,18 @@ static void check_locks(pthread_t holder) {
     CHECK("cond_timedwait", pthread_cond_timedwait(&plain, &mutex, DEADLINE(date)) == ETIMEDOUT);
     CHECK("cond_timedwait_monotonic",
           pthread_cond_timedwait(&monotonic, &mutex, DEADLINE(steady)) == ETIMEDOUT);
-    CHECK("cond_clockwait", pthread_cond_clockwait(&plain, &mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("cnd_timedwait", cnd_timedwait((cnd_t *)&plain, (mtx_t *)&mutex, DEADLINE(date)) == thrd_timedout);
     CHECK("mutex_timedlock", pthread_mutex_timedlock(&held_mutex, DEADLINE(date)) == ETIMEDOUT);
-    CHECK("mutex_clocklock", pthread_mutex_clocklock(&held_mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("rwlock_timedrdlock", pthread_rwlock_timedrdlock(&held_rwlock, DEADLINE(date)) == ETIMEDOUT);
-    CHECK("rwlock_clockwrlock",
-          pthread_rwlock_clockwrlock(&held_rwlock, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("timedjoin", pthread_timedjoin_np(holder, NULL, DEADLINE(date)) == ETIMEDOUT);
     CHECK("sem_timedwait", FAILS(sem_timedwait(&posted, DEADLINE(date)), ETIMEDOUT));
+#ifdef __GLIBC__
+    CHECK("cond_clockwait", pthread_cond_clockwait(&plain, &mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
+    CHECK("mutex_clocklock", pthread_mutex_clocklock(&held_mutex, steady, DEADLINE(steady)) == ETIMEDOUT);
+    CHECK("rwlock_clockwrlock",
+          pthread_rwlock_clockwrlock(&held_rwlock, steady, DEADLINE(steady)) == ETIMEDOUT);
     CHECK("sem_clockwait", FAILS(sem_clockwait(&posted, steady, DEADLINE(steady)), ETIMEDOUT));
+#endif
     int word = 0;
     CHECK("futex", FAILS(syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 0, SPAN), ETIMEDOUT));
     CHECK("futex_bitset",

@@ -41,13 +41,23 @@ EXPORT int thrd_sleep(const struct timespec *time, struct timespec *left) {
     return error == EINTR ? -1 : -2;
 }
 
+#ifdef __GLIBC__
+#define await_signal(signals, info) REAL(sigtimedwait)(signals, info, NULL)
+#else
+/* musl's own function would go on waiting after our signal. */
+static int await_signal(const sigset_t *signals, siginfo_t *info) {
+    long result = kernel_call(SYS_rt_sigtimedwait, (long)signals, (long)info, 0, _NSIG / 8, 0, 0);
+    return result < 0 ? fail_with((int)-result) : (int)result;
+}
+#endif
+
 EXPORT int sigtimedwait(const sigset_t *signals, siginfo_t *info, const struct timespec *time) {
     if (!stepping() || !is_valid(time) || !from_timespec(time))
         return REAL(sigtimedwait)(signals, info, time);
     sigset_t copy;
     signals = allowing_wake(signals, &copy);
     int result;
-    if (TIMES_OUT(due_after(from_timespec(time)), result, REAL(sigtimedwait)(signals, info, NULL)))
+    if (TIMES_OUT(due_after(from_timespec(time)), result, await_signal(signals, info)))
         return fail_with(EAGAIN);
     return result;
 }

@@ -149,13 +149,13 @@ static void watch_children(const struct thread *thread) {
  * list of processes over both, and waitid needs that lock. */
 static void let_exits_finish(void) { waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG); }
 
-static enum thread_state prove_asleep(struct thread *thread, int *threads_in_process) {
+static enum thread_state prove_asleep(struct thread *thread, bool has_run, int *threads_in_process) {
     char call[CALL_SIZE] = "", letter = read_state(thread, threads_in_process);
     if (!letter || letter == 'Z') let_exits_finish();
     /* A main thread that has exited stays listed for as long as the others live. */
     if (!letter || (letter == 'Z' && *threads_in_process <= 1)) return THREAD_ENDED;
     if (letter == 'R' || letter == 'X') return THREAD_RUNNING;
-    if (letter == 't' && !is_held_by_tracer(thread->tid)) return THREAD_RUNNING;
+    if (letter == 't' && !is_held_by_tracer(thread->tid)) return has_run ? THREAD_RUNNING : THREAD_STUCK;
     if (letter != 'S' && letter != 'Z' && letter != 't') return THREAD_STUCK;
     if (letter == 'S' && (is_awake(thread, call) || waits_for_fuse(thread))) return THREAD_RUNNING;
     check_wait(thread, call);
@@ -184,10 +184,11 @@ static bool is_still_asleep(struct thread *thread) {
 enum thread_state look_at_thread(struct thread *thread, enum look look, int *threads_in_process) {
     bool was_woken = look == LAST_LOOK && thread->is_proven && !is_still_asleep(thread);
     struct usage usage = {0};
-    if (!read_usage(thread, &usage) || was_woken || memcmp(&usage, &thread->usage, sizeof usage) != 0) {
+    bool has_run = !read_usage(thread, &usage) || memcmp(&usage, &thread->usage, sizeof usage) != 0;
+    if (has_run || was_woken) {
         thread->is_proven = false;
         thread->doubted_since = 0;
         thread->usage = usage;
     }
-    return thread->is_proven ? THREAD_ASLEEP : prove_asleep(thread, threads_in_process);
+    return thread->is_proven ? THREAD_ASLEEP : prove_asleep(thread, has_run, threads_in_process);
 }

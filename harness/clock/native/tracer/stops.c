@@ -76,7 +76,8 @@ static void on_stop(struct tracee *tracee, int status) {
         ptrace(PTRACE_LISTEN, tracee->tid, 0L, 0L); /* it stays stopped, as it would without us */
         return;
     }
-    if (!tracee->has_started) hold_for_cpu(tracee, false);
+    /* Not a new process: after vfork, its parent cannot fall asleep until it has run. */
+    if (!tracee->has_started && tracee->tid != tracee->process->pid) hold_for_cpu(tracee, false);
     tracee->has_started = true;
     if (signal == CALL_STOP)
         end_call(tracee);
