@@ -17,6 +17,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help='a fixture to load (default: "minimal", if there is one)',
     )
     parser.add_argument("--name", help="log on to this existing account, and seed no character")
+    parser.add_argument(
+        "--roll", metavar="COMMAND", help="a command that rolls dice, to check that they repeat"
+    )
     add_settings(parser)
 
 
@@ -24,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
     settings = {**user_data_of(project), **settings_of(args)}
-    for finding in examine(settings, project, fixtures=args.fixture, name=args.name):
+    for finding in examine(settings, project, fixtures=args.fixture, name=args.name, roll=args.roll):
         if finding.result == "failed":
             print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n\n{finding.advice}")
             return 2

@@ -235,9 +235,7 @@ def test_after_an_unreadable_message_silence_is_not_no_change(in_toy):
     player.type("garble")
     player.wait(1)
     for check in (player.expect_vital, player.expect_vital_now):
-        with pytest.raises(
-            CouldNotTell, match=r"because the server sent a Char\.Vitals message that"
-        ):
+        with pytest.raises(CouldNotTell, match=r"because the server sent a Char\.Vitals message that"):
             check("hp", 11)
     with pytest.raises(CouldNotTell, match="could not be read"):
         player.expect_gmcp("Char.Vitals.hp", 11)

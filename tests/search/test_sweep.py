@@ -4,6 +4,7 @@ import pytest
 
 from tests.projects import BALM_START
 from tests.search.support import HIVE, fault, groups, paste, rerun_commands, with_preamble
+from tests.servers import runtimes
 
 FOUNDING = "features/balm.feature:5"
 
@@ -136,3 +137,17 @@ def test_runs_that_cannot_tell_are_no_pass(project):
 def test_bad_flags_are_explained(project, flags, message):
     result = project.cli("sweep", *flags.split())
     assert result.code == 2 and message in result.out, result
+
+
+def test_it_warns_only_when_every_seed_gave_the_same_run(project, tmp_path):
+    project.write("game.toml", runtimes.profile(runtimes.command("glibc", tmp_path)))
+
+    def warns(command, seeds):
+        steps = 'Given the server is started\nWhen I log on as "Ann"\nAnd I enter the game\n'
+        steps += f'And I type "{command}"'
+        project.scenarios({"Dice": f'{steps}\nThen after "2" turns I have a current HP of "12"'})
+        result = project.cli("sweep", "--profile", "game.toml", "--seeds", seeds)
+        assert result.code == 0, result
+        return "Warning: every seed gave the same run" in result.out
+
+    assert [warns("look", "1..3"), warns("look", "1"), warns("roll", "1..3")] == [True, False, False]

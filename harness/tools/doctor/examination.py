@@ -1,16 +1,17 @@
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Literal
 
 from harness.engine.settings import Settings
-from harness.errors import CouldNotTell, NotPassed
+from harness.errors import NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
 from harness.game.player import client_of
 from harness.report.text import first_difference, label
 from harness.timeline import Timeline
+from harness.tools.doctor.dice import advice_to_repeat, dice_problem
 from harness.tools.doctor.rounds import check_turn_length
 
 _USUAL_FIXTURE = "minimal"
@@ -19,14 +20,15 @@ _SEEDED_HP = 7  # wounded, so that regeneration shows the rounds
 
 _ADVICE = {
     "profile": "Mend the profile or the setting that is named.",
-    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture).",
+    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture). "
+    "A server that aborts on a whole second, as LDMud does, needs server.start_mid_second.",
     "ready": "Set server.ready to a pattern for a line that the server prints once it listens.",
     "clock": "Until that is mended, --clock real works on any server.",
     "seeding": "Check the fixture (--fixture), and [database] or [seeding], against the game.",
     "login": "Make each expect of login.log_on match the prompt shown. For an existing account, give --name.",
     "vitals": "Make login.enter_game lead into the game, and [vitals] match what it sends there.",
     "turn length": "Set turn.seconds to the game's round, and any turn.marker to what ends one.",
-    "repeatability": "Look for randomness, time or data that reaches the server from outside the harness.",
+    "dice": "Give --roll a command that can be typed on each of ten turns.",
 }
 
 
@@ -39,26 +41,31 @@ class Finding:
 
 
 def examine(
-    settings: Mapping[str, str], project: Path, *, fixtures: list[str], name: str | None
+    settings: Mapping[str, str],
+    project: Path,
+    *,
+    fixtures: list[str],
+    name: str | None,
+    roll: str | None = None,
 ) -> Iterator[Finding]:
     """The findings as they come. The first that failed is the last."""
     examination = _Examination(
-        lambda: Game(**asdict(Settings.parse(settings)), project=project), fixtures, name
+        lambda **changes: Game(**asdict(Settings.parse(settings)) | changes, project=project), fixtures, name
     )
     try:
-        yield from examination.findings()
+        yield from examination.findings(roll)
     except NotPassed as error:
         yield Finding(examination.part, "failed", str(error), _ADVICE[examination.part])
 
 
 class _Examination:
-    def __init__(self, create: Callable[[], Game], fixtures: list[str], name: str | None) -> None:
+    def __init__(self, create: Callable[..., Game], fixtures: list[str], name: str | None) -> None:
         self.part = "profile"
         self._create = create
         self._fixtures = fixtures
         self._name = name
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, roll: str | None) -> Iterator[Finding]:
         with closing(self._create()) as game:
             setup = world_of(game).setup
             yield self._ok(str(setup.profile.files[0]))
@@ -69,9 +76,36 @@ class _Examination:
         if not setup.stepped:
             yield self._not_checked("only runs on the stepped clock repeat exactly")
         elif difference := first_difference(game.timeline, self._play_again()):
-            raise CouldNotTell(f"Two runs with one seed differ: {difference}")
+            yield Finding(
+                self.part,
+                "failed",
+                f"Two runs with one seed differ: {difference}",
+                advice_to_repeat(setup.profile),
+            )
+            return
         else:
-            yield self._ok("a second run gave the same readings and text")
+            yield self._ok(
+                "a second run gave the same readings and text" + ("" if roll else ". For dice, give --roll")
+            )
+        self.part = "dice"
+        if roll is None:
+            return
+        if not setup.stepped:
+            yield self._not_checked("only the stepped clock fixes them")
+        elif problem := dice_problem(self._entered, roll, setup.profile, setup.settings.seed):
+            yield Finding(self.part, "failed", *problem)
+        else:
+            yield self._ok("they repeat, and another seed changes them")
+
+    @contextmanager
+    def _entered(self, seed: int) -> Iterator[Player]:
+        with closing(self._create(seed=seed)) as game:
+            name = self._name or world_of(game).setup.name or _USUAL_NAME
+            self._seed(game, name)
+            game.start()
+            player = game.log_on(name)
+            player.enter_game()
+            yield player
 
     def _booting(self, game: Game) -> Iterator[Finding]:
         self.part = "start"

@@ -57,6 +57,10 @@ class Swept:
             groups[run.outcome, run.sequence].append(run)
         return sorted(groups.values(), key=lambda group: (group[0].outcome.verdict != "passed", -len(group)))
 
+    def seeds_made_no_difference(self) -> bool:
+        phases = {run.phase for run in self.runs}
+        return len(self.runs) > len(phases) == len({(run.phase, run.digest) for run in self.runs})
+
     def phase_dependent(self) -> dict[str, list[str]]:
         """The assertions that found different things under one seed, and those things."""
         found: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)

@@ -10,6 +10,10 @@ from harness.tools.sweep.sweeping import Summary, Swept
 
 _MOST_LISTED = 8
 _MOST_PASSING_GROUPS = 10
+_ONE_RUN = (
+    "Warning: every seed gave the same run. Either the scenario meets no dice, or the seed does not\n"
+    "reach them. mud-harness doctor --roll COMMAND tells which."
+)
 
 
 def describe(swept: Swept, reproducer: Reproducer) -> str:
@@ -21,6 +25,8 @@ def describe(swept: Swept, reproducer: Reproducer) -> str:
     parts += [_group(group, reproducer) for group in groups[len(passing) :]]
     if swept.runs[0].phase is not None:
         parts.append("\n".join(_phase_lines(swept)))
+    if swept.seeds_made_no_difference():
+        parts.append(_ONE_RUN)
     parts.append(_repeatability(swept, reproducer))
     title = f"{one_line(swept.scenario.name)} ({swept.scenario.location}): {counted(len(swept.runs), 'run')}"
     return title + "\n\n" + indent("\n\n".join(parts), "  ")
