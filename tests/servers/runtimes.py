@@ -88,6 +88,7 @@ def _dotnet(folder, version):
         folder / "server.dll",
         [dotnet, "build", "server.csproj", "--disable-build-servers", "--source", ".", "--output", "."],
         DOTNET_CLI_TELEMETRY_OPTOUT="1",
+        DOTNET_NOLOGO="1",
         DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE="1",
         DOTNET_GENERATE_ASPNET_CERTIFICATE="0",
         DOTNET_SYSTEM_GLOBALIZATION_INVARIANT="1",
