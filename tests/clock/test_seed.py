@@ -5,7 +5,7 @@ import pytest
 
 from harness.clock import SteppedClock
 from tests.clock.rig import PROBES, SECOND, python
-from tests.servers import compile_c
+from tests.servers import compile_c, runtimes
 
 
 @pytest.fixture
@@ -121,3 +121,11 @@ def test_one_cpu_is_shown_only_when_asked_for(new_rig, one_cpu):
     assert rig.output().split()[-2:] == (
         ["1", "1"] if one_cpu else [str(os.cpu_count()), str(len(os.sched_getaffinity(0)))]
     )
+
+
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+def test_with_one_cpu_a_woken_thread_waits_for_its_waker(kind, new_rig, built):
+    compiler, *flags = runtimes.IN_C[kind]
+    probe = compile_c(PROBES / "handovers.c", built / kind, *flags, compiler=compiler)
+    outcomes = new_rig(one_cpu=True).start([probe]).run_until_printed("done").split()[1::2]
+    assert outcomes == ["waited"] * 5

@@ -75,6 +75,7 @@ EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int room, const stru
 /* one_cpu.c: for a thread that another may have woken. */
 void await_cpu(void);
 void await_cpu_without(pthread_mutex_t *mutex);
+ssize_t await_cpu_after_reading(int fd, ssize_t result); /* gives `result` */
 
 /* solo.c */
 void note_accepted(int fd);

@@ -2,11 +2,13 @@
  *
  * A thread that another has started or woken sets a timer that is due at once. So it goes on only when all
  * the rest are asleep, and in the fixed order of timers. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -27,6 +29,16 @@ void await_cpu_without(pthread_mutex_t *mutex) {
     pthread_mutex_unlock(mutex);
     await_cpu();
     pthread_mutex_lock(mutex);
+}
+
+/* Whether or not it had to wait, since that would be a race of its own. */
+ssize_t await_cpu_after_reading(int fd, ssize_t result) {
+    struct stat file;
+    if (result >= 0 && has_one_cpu() && kernel_call(SYS_fstat, fd, (long)&file, 0, 0, 0, 0) == 0 &&
+        !S_ISREG(file.st_mode) && !S_ISCHR(file.st_mode) &&
+        !(kernel_call(SYS_fcntl, fd, F_GETFL, 0, 0, 0, 0) & O_NONBLOCK))
+        await_cpu();
+    return result;
 }
 
 /* Runtimes yield a few hundred times before they sleep, and handing over each time would be slow. */

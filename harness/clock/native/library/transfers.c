@@ -29,7 +29,7 @@ static ssize_t read_random(const struct msghdr *message) {
 
 EXPORT ssize_t recvmsg(int fd, struct msghdr *message, int flags) {
     struct descriptor *descriptor = known_descriptor(fd);
-    if (!descriptor) return REAL(recvmsg)(fd, message, flags);
+    if (!descriptor) return await_cpu_after_reading(fd, REAL(recvmsg)(fd, message, flags));
     if (descriptor->is_random_device) return read_random(message);
     struct link *link = link_of(fd);
     ssize_t result;
@@ -38,7 +38,7 @@ EXPORT ssize_t recvmsg(int fd, struct msghdr *message, int flags) {
         TIMES_OUT(due_for(descriptor->receive_timeout), result, REAL(recvmsg)(fd, message, flags));
     if (link) link->blocked_readers--;
     if (!(flags & (MSG_PEEK | MSG_TRUNC))) note_parts(link, message, result, note_received);
-    return timed_out ? fail_with(EAGAIN) : result;
+    return timed_out ? fail_with(EAGAIN) : await_cpu_after_reading(fd, result);
 }
 
 EXPORT ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
@@ -61,19 +61,21 @@ static struct msghdr message_of(const struct iovec *parts, int count) {
 }
 
 EXPORT ssize_t readv(int fd, const struct iovec *parts, int count) {
-    if (!known_descriptor(fd) || count <= 0) return REAL(readv)(fd, parts, count);
+    if (!known_descriptor(fd) || count <= 0)
+        return await_cpu_after_reading(fd, REAL(readv)(fd, parts, count));
     struct msghdr message = message_of(parts, count);
     return recvmsg(fd, &message, 0);
 }
 
 EXPORT ssize_t read(int fd, void *buffer, size_t size) {
-    if (!known_descriptor(fd) || !size) return REAL(read)(fd, buffer, size);
+    if (!known_descriptor(fd) || !size) return await_cpu_after_reading(fd, REAL(read)(fd, buffer, size));
     return readv(fd, &(struct iovec){buffer, size}, 1);
 }
 
 EXPORT ssize_t recvfrom(int fd, void *buffer, size_t size, int flags, address_out from,
                         socklen_t *from_size) {
-    if (!is_noted_socket(fd)) return REAL(recvfrom)(fd, buffer, size, flags, from, from_size);
+    if (!is_noted_socket(fd))
+        return await_cpu_after_reading(fd, REAL(recvfrom)(fd, buffer, size, flags, from, from_size));
     struct iovec part = {buffer, size};
     struct msghdr message = message_of(&part, 1);
     message.msg_name = ADDRESS(from);

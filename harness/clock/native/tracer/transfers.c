@@ -53,6 +53,11 @@ static void note_parts(const struct tracee *tracee, struct link *link, size_t le
     }
 }
 
+/* Go's reads never block. */
+static bool may_be_woken(const struct tracee *tracee) {
+    return state->settings.one_cpu && !tracee->process->is_go && is_receiving(tracee->number);
+}
+
 static long after_transfer(struct tracee *tracee, long result) {
     const long *a = tracee->arguments;
     long flags = tracee->number == SYS_recvfrom ? a[3] : tracee->number == SYS_recvmsg ? a[2] : 0;
@@ -62,7 +67,9 @@ static long after_transfer(struct tracee *tracee, long result) {
     if (link && result > 0 && !(flags & (MSG_PEEK | MSG_TRUNC)))
         note_parts(tracee, link, (size_t)result, note_received);
     if (is_accepting(tracee->number) && result >= 0) inherit_timeouts(tracee, a[0], result);
-    return end_wait(tracee, result, -EAGAIN);
+    result = end_wait(tracee, result, -EAGAIN);
+    if (result >= 0 && may_be_woken(tracee)) hold_for_cpu(tracee, false);
+    return result;
 }
 
 static bool is_random_device(const struct stat *file) {
@@ -76,6 +83,8 @@ bool begin_transfer(struct tracee *tracee) {
     if (!sends && !receives && !is_accepting(tracee->number)) return false;
     if (!stat_descriptor(tracee, tracee->arguments[0], &file)) return true;
     if (receives && is_random_device(&file)) answer(tracee, read_random(tracee));
+    if (may_be_woken(tracee) && (S_ISSOCK(file.st_mode) || S_ISFIFO(file.st_mode)))
+        tracee->ending = after_transfer;
     if (!S_ISSOCK(file.st_mode)) return true;
 
     struct link *link = link_with(file.st_ino);
