@@ -8,13 +8,10 @@ from harness.engine.evidence.count import Count
 from harness.engine.evidence.own_traffic import HIDDEN, OwnTraffic, Request
 from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
+from harness.engine.evidence.words import WordFinder
 from harness.profile import Profile
 from harness.timeline import Turn, Visit
-from harness.wire import Event, Gmcp, Marker, Reading, Text, VitalsLost
-
-_NUMBER = re.compile(r"-?\d+")
-_WORD = re.compile(r"[^\W_]")
-_MOST_LINES = 200  # of one instant's output, that are looked at for words
+from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
 
 
 class Record:
@@ -30,10 +27,9 @@ class Record:
         self.searched: dict[object, int] = {}  # how much of that text is known not to hold something
         self.gmcp: dict[str, object] = {}
         self.open = True
-        self.leaving = (
-            False  # the connection is expected to close, and gets nothing more of the harness's own
-        )
+        self.leaving = False  # it is expected to close, so the harness sends nothing more of its own
         self.words_at = -1  # when words last came
+        self.pushed_at = -1  # when a wait for late vitals last ended
         self.replied = False  # whether words or a prompt have come since the last command
         self.unread_since: str | None = None  # a command that may have outdated the last reading
         self._profile = profile
@@ -41,7 +37,8 @@ class Record:
         self._sent_at = now
         self._clear_at = 0  # before this, a command's question may be about to come
         self._half_echo = ""
-        self._prompt_shapes: set[str] = set()
+        self._length = 0  # of `text`
+        self._words = WordFinder(profile.vitals.pattern)
 
     @property
     def text(self) -> str:
@@ -51,14 +48,13 @@ class Record:
     def text_of_turns(self, first: int, last: int) -> str:
         """Less what came before the player's last command."""
         turns = self.visit.turns
-        earlier = sum(len(turn.text) for turn in turns[first:]) - sum(
-            map(len, self.pieces[self.first_piece :])
-        )
+        earlier = sum(len(turn.text) for turn in turns[first:]) - self._length
         return "".join(turn.text for turn in turns[first : last + 1])[max(0, earlier) :]
 
     def on_command(self, text: str, now: int, proof: Proof | None) -> Command:
-        self._add_text(self.turns.current, self._half_echo, "")
-        self.first_piece, self.raw, self.searched, self._half_echo = len(self.pieces), [], {}, ""
+        self._add_text(self.turns.turn_of_text(now), self._half_echo, "")
+        self.first_piece, self._length, self._half_echo = len(self.pieces), 0, ""
+        self.raw, self.searched = [], {}
         self.replied, self.unread_since, self.own.question = False, text, None
         command = self.commands.add(text, now, proof or (None if self.turns.entered else "quick words"))
         self.own.await_echo(command)
@@ -73,7 +69,9 @@ class Record:
             if isinstance(event, Text):
                 parts.append(event.plain)
                 length += len(event.plain)
-            elif not isinstance(event, Gmcp | VitalsLost):
+            elif isinstance(event, Marker | GoAhead) or (
+                isinstance(event, Reading) and self._profile.vitals.pattern
+            ):
                 prompts.append(length)
         text = "".join(parts)
         read = any(isinstance(event, Reading) for event in events)
@@ -83,7 +81,9 @@ class Record:
 
         entered, before, rounds = turns.entered, turns.latest, turns.rounds
         self._file(events, text, len(parts[0]), now)
-        words, prompted = self._words(text, prompts)
+        shown = text.replace(HIDDEN, "")
+        words = self._words.words_in(shown, ends_in_prompt=length in prompts, entered=entered)
+        prompted = bool(prompts or read or shown[shown.rfind("\n") + 1 :].strip())
         changed = bool(before and turns.latest and before.vitals != turns.latest.vitals)
         self.unread_since = None if read else self.unread_since
         if (words or prompted) and not answered:
@@ -94,23 +94,23 @@ class Record:
         for request in answered:
             commands.answer(request.covers, now)
             self._clear_at = now + self._timings.reply if commands.outstanding else now
+            for command in commands.outstanding if request.covers else ():  # They await the next fence.
+                command.given_up_at = max(command.given_up_at, now + self._timings.patience)
         for _ in range(turns.rounds - rounds):
             commands.on_round(now)
-        if (
-            entered
-            and own.notice_question(text.replace(HIDDEN, ""), read=read)
-            and len(commands.outstanding) == 1
-        ):
-            commands.answer(commands.outstanding, now)
+        if entered and own.notice_question(shown, read=read):
+            words.add(own.question or "")
+            if len(commands.outstanding) == 1:
+                commands.answer(commands.outstanding, now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered
 
     def _file(self, events: Sequence[Event], text: str, place: int, now: int) -> None:
         turns = self.turns
-        self._add_text(turns.current, text[:place], "")
+        self._add_text(turns.turn_of_text(now), text[:place], "")
         last_prompt = max((i for i, e in enumerate(events) if isinstance(e, Reading | Marker)), default=-1)
         for index, event in enumerate(events):
             if isinstance(event, Text):
-                turn = turns.turn_of_trailing_text(now) if index > last_prompt else turns.current
+                turn = turns.turn_of_text(now, trailing=index > last_prompt)
                 self._add_text(turn, text[place : place + len(event.plain)], event.raw)
                 place += len(event.plain)
             elif isinstance(event, Reading):
@@ -134,19 +134,7 @@ class Record:
         if text := text.replace(HIDDEN, ""):
             _extend(turn, "text", text)
             self.pieces.append(text)
-
-    def _words(self, text: str, prompts: Sequence[int]) -> tuple[set[str], bool]:
-        """The lines that say something, and whether there was a prompt."""
-        for place in prompts[:_MOST_LINES]:
-            start, end = text.rfind("\n", 0, max(0, place - 1)) + 1, text.find("\n", max(0, place - 1))
-            end = len(text) if end < 0 else end
-            text = text[:start] + HIDDEN * (end - start) + text[end:]
-        *lines, last = _NUMBER.sub("0", text.replace(HIDDEN, "")).split("\n", _MOST_LINES)
-        # A line with no end is a prompt, unless it is new: then it is a question or a careless reply.
-        if last not in self._prompt_shapes:
-            self._prompt_shapes.add(last)
-            lines.append(last)
-        return {line.strip() for line in lines if _WORD.search(line)}, bool(prompts or last.strip())
+            self._length += len(text)
 
     @property
     def due(self) -> int | None:
@@ -162,23 +150,22 @@ class Record:
         own.give_up(now)
         self.turns.on_time(now)
         if self.turns.wants_poll and own.question:
-            self.turns.distrust(f'the game was asking "{own.question}", so it was not polled')
+            self.turns.close_unread(f'the game was asking "{own.question}", so it was not polled', now)
         if not self._may_send():
             return None
         if turn.fence and self._wants_fence() and now >= self._clear_at:
             return own.request("fence", turn.fence.send, turn.fence.expect, now, self.commands.outstanding[:])
         if self.turns.wants_poll and (now >= self._clear_at or turn.queue_per_round):
             self.turns.wants_poll = False
-            return None if own.awaits("poll") else self.poll(now)
+            return None if own.awaits("poll") else self.poll(now, self._profile.vitals.poll or "")
         if turn.keep_alive and (due := self._keep_alive_at()) is not None and now >= due:
             self._sent_at = now
             return own.request("keep-alive", turn.keep_alive.send, None, now, [])
         return None
 
-    def poll(self, now: int, text: str | None = None, pattern: re.Pattern[str] | None = None) -> Request:
-        """For the vitals, unless another command is given."""
+    def poll(self, now: int, text: str, pattern: re.Pattern[str] | None = None) -> Request:
+        """For the vitals, unless it has a pattern of its own."""
         vitals, self._sent_at = self._profile.vitals, now
-        text = vitals.poll or "" if text is None else text
         return self.own.request("poll", text, pattern or vitals.pattern, now, [])
 
     def _may_send(self) -> bool:
