@@ -85,3 +85,8 @@ def test_a_stopped_program_stays_stopped_and_is_named(rig, built):
     rig.server.send_signal(signal.SIGCONT)
     rig.clock.watchdog_seconds = 60
     assert rig.listen(wire, 5) == ONE_ROUND
+
+
+def test_a_static_wrapper_may_start_a_musl_program(rig, built):
+    rig.boot([static(PROBES / "wrapper.c", built), "execv", *runtimes.command("musl", built)])
+    assert rig.listen(rig.enter_game(), 5) == ONE_ROUND

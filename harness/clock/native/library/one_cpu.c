@@ -82,13 +82,8 @@ EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
     return error;
 }
 
-/* An allocator asks these two as it starts, when finding a function by name could call the allocator. */
-#ifdef __GLIBC__
-extern long __sysconf(int name);
-#define real_sysconf __sysconf
-#else
-#define real_sysconf REAL(sysconf)
-#endif
+/* An allocator asks about the CPUs as it starts, when finding a function by name could call the allocator. */
+extern long __sysconf(int name) __attribute__((weak, visibility("default"))); /* only glibc has it */
 
 EXPORT int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *cpus) {
     long filled = kernel_call(SYS_sched_getaffinity, pid, (long)size, (long)cpus, 0, 0, 0);
@@ -103,5 +98,6 @@ EXPORT int sched_getcpu(void) { return has_one_cpu() ? 0 : REAL(sched_getcpu)();
 EXPORT int get_nprocs(void) { return has_one_cpu() ? 1 : REAL(get_nprocs)(); }
 
 EXPORT long sysconf(int name) {
-    return name == _SC_NPROCESSORS_ONLN && has_one_cpu() ? 1 : real_sysconf(name);
+    if (name == _SC_NPROCESSORS_ONLN && has_one_cpu()) return 1;
+    return __sysconf ? __sysconf(name) : REAL(sysconf)(name);
 }

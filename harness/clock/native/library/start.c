@@ -9,7 +9,7 @@
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
 
-/* Weak, so that musl's loader accepts this library too: it then stays passive, and the harness says why. */
+/* Weak, so that musl's loader accepts this library too: it then stays passive, as after a static wrapper. */
 #pragma weak gnu_get_libc_version
 #pragma weak dlvsym
 
