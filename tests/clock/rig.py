@@ -165,7 +165,7 @@ class Rig:
         return child
 
     def _own_daemons(self):
-        for environment in Path("/proc").glob("[0-9]*/environ"):
+        for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if self._mark.encode() in environment.read_bytes().split(b"\0"):
-                    yield int(environment.parent.name)
+                if self._mark.encode() in (process / "environ").read_bytes().split(b"\0"):
+                    yield int(process.name)

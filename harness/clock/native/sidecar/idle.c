@@ -1,7 +1,8 @@
 /* Waits until the whole server is idle.
  *
- * Idle means: two looks found every thread asleep, none ran in between, and the sockets, read between the
- * looks, had nothing on its way. Elapsed time plays no part, so a busy machine only makes it slower. */
+ * Idle means: each thread was proven asleep, then the sockets had nothing on its way, and then a last look
+ * found each thread in that same sleep. Elapsed time plays no part, so a busy machine only makes it slower.
+ */
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include <unistd.h>

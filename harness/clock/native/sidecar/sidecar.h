@@ -27,11 +27,13 @@ struct thread {
     int usage_fd, stat_fd, call_fd, channel_fd, children_fd;
     bool is_proven; /* to have been asleep, with this usage */
     struct usage usage;
+    int still_looks;
     nanos doubted_since;
     const struct timed_call *real_wait; /* what it sleeps in, if that runs on real time */
     nanos patience_ends;
 };
-enum look { FIRST_LOOK, LAST_LOOK }; /* the first does not notice a thread that has yet to get a CPU */
+/* The first only saves time: it overlooks threads that have long been quiet, or have yet to get a CPU. */
+enum look { FIRST_LOOK, LAST_LOOK };
 enum thread_state { THREAD_ASLEEP, THREAD_HAS_RUN, THREAD_RUNNING, THREAD_STUCK, THREAD_ENDED };
 bool open_thread(struct thread *thread, int pid, int tid);
 void close_thread(struct thread *thread);

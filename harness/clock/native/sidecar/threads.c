@@ -16,7 +16,7 @@
 #define LONGEST_DOUBT SECOND
 #define FUSE_MAGIC 0x65735546
 #define FUSE_CHANNEL "request_wait_answer"
-enum { CALL_SIZE = 256, STATUS_SIZE = 16384, FIELDS_FROM_STATE_TO_THREADS = 17 };
+enum { LOOKS_UNTIL_QUIET = 8, CALL_SIZE = 256, STATUS_SIZE = 16384, FIELDS_FROM_STATE_TO_THREADS = 17 };
 
 /* A kernel that keeps no such counts has no file, or one of zeros. */
 static bool kernel_counts_arrivals(void) {
@@ -182,10 +182,14 @@ static bool is_still_asleep(struct thread *thread) {
 
 /* The usage is read before a proof and after a check, so that a thread cannot run between them unseen. */
 enum thread_state look_at_thread(struct thread *thread, enum look look, int *threads_in_process) {
+    if (look == FIRST_LOOK && thread->is_proven && thread->still_looks > LOOKS_UNTIL_QUIET)
+        return THREAD_ASLEEP;
     bool was_woken = look == LAST_LOOK && thread->is_proven && !is_still_asleep(thread);
     struct usage usage = {0};
     bool has_run = !read_usage(thread, &usage) || memcmp(&usage, &thread->usage, sizeof usage) != 0;
+    if (thread->still_looks <= LOOKS_UNTIL_QUIET) thread->still_looks++;
     if (has_run || was_woken) {
+        thread->still_looks = 0;
         thread->is_proven = false;
         thread->doubted_since = 0;
         thread->usage = usage;
