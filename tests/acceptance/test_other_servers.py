@@ -12,6 +12,7 @@ import pytest
 import trustme
 
 from tests import servers
+from tests.clock.rig import PROBES
 from tests.databases import free_port
 from tests.faults.proxy import Proxy
 from tests.projects import ROOT
@@ -111,8 +112,9 @@ def test_they_are_stepped_alike_in_a_container(project, request, name, image):
     assert_identical_runs(project, 2, *CONTAINER)
 
 
-def test_a_static_server_is_refused_at_the_start_with_the_way_out(project):
-    use_server(project, [servers.compile_c(servers.FOLDER / "select.c", project.path, "-static")])
+def test_a_static_server_that_cannot_be_traced_is_refused_at_the_start_with_the_way_out(project):
+    forbidding = servers.compile_c(PROBES / "without_ptrace.c", project.path)
+    use_server(project, [forbidding, servers.compile_c(servers.FOLDER / "select.c", project.path, "-static")])
     project.scenarios({"static": ENTER + 'Then I see "HP: 10"'})
     assert project.behave().code == 1
     timeline = project.timelines()["static"]
