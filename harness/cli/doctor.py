@@ -18,6 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--name", help="log on to this existing account, and seed no character")
     parser.add_argument(
+        "--slow", metavar="COMMAND", help="a command that takes a round or causes lag, and gets a reply"
+    )
+    parser.add_argument(
         "--roll", metavar="COMMAND", help="a command that rolls dice, to check that they repeat"
     )
     add_settings(parser)
@@ -27,10 +30,25 @@ def run(args: argparse.Namespace) -> int:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
     settings = {**user_data_of(project), **settings_of(args)}
-    for finding in examine(settings, project, fixtures=args.fixture, name=args.name, roll=args.roll):
+    findings = []
+    for finding in examine(
+        settings, project, fixtures=args.fixture, name=args.name, slow=args.slow, roll=args.roll
+    ):
+        findings.append(finding)
         if finding.result == "failed":
-            print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n\n{finding.advice}")
-            return 2
-        print(f"{finding.part:14} {finding.result}: {finding.detail}", flush=True)
-    print("\nThe profile works.")
+            print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n")
+        else:
+            print(f"{finding.part:14} {finding.result}: {finding.detail}", flush=True)
+        if finding.advice:
+            print(f"{finding.advice}\n")
+        for key, value in finding.keys.items():
+            section, name = key.split(".")
+            change = (
+                f"set:  {name} = {value}" if value else f"remove {name}, or set an inherited one to false"
+            )
+            print(f"  Under [{section}], {change}\n")
+    if any(finding.result == "failed" for finding in findings):
+        return 2
+    unchecked = ", ".join(finding.part for finding in findings if finding.result == "not checked")
+    print(f"\nThe profile works{f' in what was checked. Not checked: {unchecked}' if unchecked else ''}.")
     return 0

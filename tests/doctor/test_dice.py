@@ -21,7 +21,7 @@ def advice_in(result, finding):
     assert result.code == 2, result
     assert "dice           FAILED" in result.out, result
     assert finding in result.out, result
-    return result.out.splitlines()[-1].strip()
+    return result.out.strip().rpartition(":  ")[2]
 
 
 def test_it_gives_the_flag_that_fixes_nodes_dice(project):

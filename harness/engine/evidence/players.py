@@ -108,7 +108,6 @@ class Evidence:
 
     def on_closed(self, record: Record, now: int, *, by_server: bool) -> None:
         record.open, record.leaving = False, True
-        self._untold.discard(record)
         if by_server:
             record.commands.answer(record.commands.outstanding, now)
         record.commands.abandon(now)
@@ -137,13 +136,15 @@ class Evidence:
 
     def is_untold(self, record: Record) -> bool:
         """Some games keep word of another player's command for the next round. A fence's game does not."""
-        return record in self._untold and self._profile.turn.fence is None
+        return record.open and record in self._untold and self._profile.turn.fence is None
 
     def is_just_read(self, record: Record, now: int) -> bool:
         """Whether the player's last reading is of this moment, and no command has run since."""
         latest, oldest = record.turns.latest, max(now - self._timings.jitter, self.answered_at())
         outdated = record.unread_since is not None or record in self._untold
-        return latest is not None and latest.at >= oldest and not outdated
+        if latest is None or (self._timings.stepped and not latest.at_once):
+            return False
+        return latest.at >= oldest and not outdated
 
     def require_fences(self, now: int, *, but: Record | None = None) -> None:
         fence, turns = self._profile.turn.fence, self._timings.patience_turns

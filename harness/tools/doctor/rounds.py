@@ -1,76 +1,112 @@
-"""Measures a game's round, to hold `turn.seconds` against it."""
+"""Holds `turn.seconds`, `vitals.poll` and `vitals.only_on_change` against an idle player's vitals."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
-from harness.engine import waiting
-from harness.engine.client import Client
-from harness.engine.world import World
+from harness.engine.evidence import nanoseconds
 from harness.errors import CouldNotTell
-from harness.game import Player
-from harness.game.player import client_of
-from harness.timeline import SECOND
+from harness.timeline import SECOND, Value
+from harness.tools.doctor.finding import Finding, seconds
+from harness.tools.doctor.listener import Heard, Listener
 
 _ROUNDS = 4
-_LONGEST_SEARCH = 40  # turns, on the stepped clock
+_LOOKS_A_TURN = 16
+_LONGEST_SEARCH = 400 * SECOND  # on the stepped clock, for a round far longer than the profile says
 
 
-def check_turn_length(world: World, player: Player) -> tuple[bool, str]:
-    """Whether the round could be measured, and what was found. Raises if it is not a turn long."""
-    client = client_of(player)
-    profile, timings = world.setup.profile, world.timings
-    if profile.turn.marker:
-        times = [waiting.ended_turn(world, client, number).ended_at or 0 for number in range(1, _ROUNDS + 1)]
-        return True, _compare("The marker comes", times, world)
-    if profile.vitals.poll is not None or profile.vitals.only_on_change:
-        first = next(iter(client.record.visit.turns[0].vitals))
-        values = [_after_a_turn(player, first) for _ in range(_ROUNDS)]
-        return (
-            False,
-            f"nothing marks a round. With {_seconds(timings.turn)} turns, {first} goes {' '.join(values)}",
-        )
-    times = _reading_times(
-        world, client, (_LONGEST_SEARCH if timings.stepped else _ROUNDS + 1) * timings.turn
-    )
-    if len(times) < 2:
-        waiting.require_open(world, client)
-        raise CouldNotTell(
-            "The server sends no readings by itself, so no turn would have one. "
-            "Set vitals.poll to a command that brings one, or vitals.only_on_change = true."
-        )
-    return True, _compare("A reading comes", times, world)
+class Rounds:
+    def __init__(self, listener: Listener) -> None:
+        """Listens in silence, and then takes many fresh looks, if the poll or an empty line gives one."""
+        self._listener, self._timings, self._vitals = listener, listener.timings, listener.profile.vitals
+        self._search = max((_ROUNDS + 1) * self._timings.turn, _LONGEST_SEARCH * self._timings.stepped)
+        self._blur = nanoseconds(self._vitals.delay_seconds)  # how late a change may be noticed
+        before = [Heard(0, "", listener.vitals, marker=False)]
+
+        def enough(heard: list[Heard]) -> bool:
+            return max(len(_changes(before + heard)), sum(each.marker for each in heard)) >= _ROUNDS
+
+        self.idle = listener.listen(self._search, enough)
+        self._changes = _changes(before + self.idle)
+        listener.listen(self._blur)
+        self._silent = False  # whether a fresh look showed a change of which nothing had told
+        poll = self._vitals.poll or ""
+        self._can_look = self._look(poll, self._timings.patience if poll else self._timings.reply)
+        start, limit = len(listener.heard) - 1, listener.clock.now + self._search
+        pause = max(self._timings.turn // _LOOKS_A_TURN, self._blur)
+        while (
+            self._can_look and listener.clock.now < limit and len(_changes(listener.heard[start:])) < _ROUNDS
+        ):
+            listener.listen(pause)
+            self._look(poll, self._timings.reply)
+        if self._silent:
+            self._changes = _changes(listener.heard[start:])
+            self._blur = max(pause, round(_period([heard.at for heard in listener.heard[start:]])))
+
+    def _look(self, command: str, patience: int) -> bool:
+        carried, look = self._listener.vitals, self._listener.ask(command, patience)
+        if look and look.vitals != carried:
+            # A round that tells of itself may have come between the command and its reply.
+            self._silent |= not any(self._timings.whole_rounds(look.at - at) for at in self._changes[-1:])
+        return look is not None
+
+    def turn_length(self) -> Finding:
+        finding = partial(Finding, "turn length")
+        turn, slack, changes = self._timings.turn, self._timings.slack, self._changes
+        what, period = "A reading comes", _period([heard.at for heard in self.idle if heard.vitals])
+        if self._listener.profile.turn.marker:
+            what, period = "The marker comes", _period([heard.at for heard in self.idle if heard.marker])
+            if not period:
+                raise CouldNotTell("turn.marker matches nothing that the server sends by itself.")
+        elif (gaps := len(changes) - 1) > 1:
+            between = (changes[-1] - changes[0]) / gaps
+            # A game may show its prompt on every round, and heal on only some of them.
+            on_some_rounds = abs(period - turn) <= slack and between > turn
+            if self._silent or not (on_some_rounds or abs(between - period) <= slack):
+                what, period, slack = "The vitals change", between, slack + self._blur // gaps
+        elif self._vitals.poll is not None or self._vitals.only_on_change or not period:
+            return finding("not checked", "nothing marks a round, and the vitals hardly change")
+        if abs(period - turn) <= slack:
+            return finding("ok", f"{what.lower()} every {seconds(turn)} s")
+        detail = f"{what} every {seconds(period)} s, and the profile's turn is {seconds(turn)} s."
+        return finding("failed", detail, keys={"turn.seconds": seconds(period)})
+
+    def readings(self, log_on_again: Callable[[], dict[str, Value]], rest: Callable[[], Listener]) -> Finding:
+        """`rest` enters with a character whose vitals will soon stand still."""
+        finding, vitals, carried = partial(Finding, "readings"), self._vitals, self._listener.vitals
+        if vitals.poll is not None and not self._can_look:
+            return finding("failed", f'The poll "{vitals.poll}" brings no reading.')
+        fresh = carried if self._can_look else log_on_again()
+        poll = {"vitals.poll": '""'} if self._can_look and vitals.poll is None else {}
+        # A game that saves nothing shows the first reading again, which proves nothing.
+        stale = self._silent or fresh not in (carried, self._listener.first.vitals)
+        if stale and (vitals.poll is None or vitals.only_on_change):
+            detail = "The vitals changed, and the server did not say so until it was asked."
+            keys = poll | ({"vitals.only_on_change": "false"} if vitals.only_on_change else {})
+            return finding("failed", detail, "vitals.poll must be a command that brings a reading.", keys)
+        if vitals.poll is not None:
+            return finding("ok", f'the poll "{vitals.poll}" brings one')
+        if vitals.only_on_change and self._changes and fresh == carried:
+            return finding("ok", "each change was sent, as a fresh look showed")
+        if vitals.only_on_change:
+            return finding("not checked", "no change could be held against a fresh look")
+        listener = rest()
+        listener.listen(self._timings.turn)
+        times = [heard.at for heard in listener.listen(_ROUNDS * self._timings.turn) if heard.vitals]
+        if any(sum(self._timings.whole_rounds(at - start) for at in times) >= _ROUNDS - 2 for start in times):
+            return finding("ok", "every round brings one")
+        advice = "Set vitals.only_on_change if the game sends every change, or else vitals.poll."
+        keys = {"vitals.only_on_change": "true"} if self._changes else poll
+        return finding("failed", "A round that changes nothing brings no reading.", advice, keys)
 
 
-def _after_a_turn(player: Player, vital: str) -> str:
-    player.wait(1)
-    return str(player.vital(vital))
+def _changes(heard: list[Heard]) -> list[int]:
+    """When one vital changed: the first to do so, since each may have a timer of its own."""
+    pairs = pairwise(each for each in heard if each.vitals)
+    changes = [(k, new.at) for old, new in pairs for k, v in new.vitals.items() if old.vitals.get(k, v) != v]
+    return [at for name, at in changes if name == changes[0][0]]
 
 
-def _reading_times(world: World, client: Client, patience: int) -> list[int]:
-    turns, times = client.record.turns, list[int]()
-    seen = turns.latest
-
-    def enough() -> bool:
-        nonlocal seen
-        if turns.latest and turns.latest is not seen:
-            seen = turns.latest
-            if not seen.reply:
-                times.append(seen.at)
-        return len(times) >= _ROUNDS
-
-    waiting.while_open(world, client, enough, patience)
-    return times
-
-
-def _compare(what: str, times: list[int], world: World) -> str:
-    timings = world.timings
-    measured = round(median(later - earlier for earlier, later in pairwise(times)))
-    if abs(measured - timings.turn) > timings.slack:
-        raise CouldNotTell(
-            f"{what} every {_seconds(measured)}, and the profile's turn is {_seconds(timings.turn)}."
-        )
-    return f"{what.lower()} every {_seconds(measured)}"
-
-
-def _seconds(span: int) -> str:
-    return f"{span / SECOND:.3g} s"
+def _period(times: list[int]) -> float:
+    return median(later - earlier for earlier, later in pairwise(times)) if len(times) > 1 else 0
