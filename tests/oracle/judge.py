@@ -129,7 +129,8 @@ class Judge:
         previous, given_up = Counter(), Counter()  # by player
         for number, command in commands.items():
             if command.line not in OURS:
-                ahead = given_up[command.who] if previous[command.who] > command.got.time else 0
+                behind = previous[command.who] + REPLY * self._fenced > command.got.time
+                ahead = given_up[command.who] if behind else 0
                 command.given_up_at = max(command.got.time + WAIT + SLACK, ahead + ROUND)
                 known_by = self._known_by(number, command, previous[command.who])
                 left = self._leaving(command.who, command.got.moment)
@@ -349,6 +350,9 @@ class Judge:
             polls = [c for c in self._commands.values() if c.line in POLLS and c.who == visit.who and c.ran]
             closes = next((poll.ran.time for poll in polls if poll.ran.time >= time), time + ROUND)
         self._awaited = max(closes, time) + self._look
+        queued = any(c.got.time < time <= min(c.got.time + REPLY, c.known_by) for c in self._typed)
+        if turn == 1 and self._habits.turns == "prompt" and queued:
+            self._awaited += ROUND  # Only the next round shows that this prompt was no reply.
         after = [
             c.ran.moment - 1 for c in self._typed if c.ran and c.ran.moment > last and self._changes(c, visit)
         ]

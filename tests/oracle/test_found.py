@@ -70,7 +70,7 @@ def test_a_present_value_waits_for_a_late_push(enter):
 
 
 def test_text_after_a_turns_end_is_the_next_turns_though_the_reading_is_late(enter):
-    game, ann = enter(slow="queue", vitals="pushed_late", phase=200)
+    _, ann = enter(slow="queue", vitals="pushed_late", phase=200)
     ann.wait(1)
     ann.type("drink")
     ann.expect_text_on_turn(2, "balm work", seen=False)
@@ -131,13 +131,11 @@ def test_a_lagged_poll_is_not_the_next_rounds_reading(enter):
 
 
 def test_a_question_that_the_fence_has_answered_is_noticed(enter):
-    game, ann = enter(slow="lag", vitals="pushed")
+    _, ann = enter(slow="lag", vitals="pushed")
     ann.type("drink")
     ann.type("pray")
-    with pytest.raises(CouldNotTell):
+    with pytest.raises(CouldNotTell, match="may have answered it"):
         ann.expect_text("your blood")
-        ann.type("y")
-        game.finish()
 
 
 def test_a_silent_change_in_a_prompt_does_not_answer_a_queued_command(enter):
@@ -145,3 +143,23 @@ def test_a_silent_change_in_a_prompt_does_not_answer_a_queued_command(enter):
     world_of(game).pass_time(SECOND)
     ann.type("write")
     game.expect_rows("note", [{"author": "Ann"}])
+
+
+def test_a_creatures_poll_does_not_stand_in_for_the_turns(enter):
+    game, ann = enter(slow="lag", vitals="on_request", turns="marker", phase=600)
+    ann.type("drink")
+    ann.expect_creature("dummy", "straws", 500)
+    ann.type("write")
+    assert now(game) == 2200
+
+
+def test_a_disconnected_onlooker_is_not_waited_for(enter):
+    game, ann, bob = enter("Ann", "Bob", slow="queue", vitals="pushed", phase=200)
+    ann.expect_never("dragon")
+    bob.type("drink")
+    ann.type("brew")
+    bob.type("kick Ann")
+    ann.expect_disconnected()
+    bob.type("stats")
+    game.finish()
+    assert now(game) < 10000
