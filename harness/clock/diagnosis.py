@@ -3,9 +3,10 @@
 from harness.clock.sidecar import Busy, Idle
 from harness.errors import CouldNotTell, Failed
 
+_TRACING = "could not be traced. That needs x86-64, and a host that allows ptrace and seccomp"
 REACH_PROBLEMS = {
-    "static": ("is statically linked, so it loads no library", "Link it dynamically against glibc"),
-    "musl": ("uses musl, and the clock's library needs glibc", "Run it on a glibc system such as Debian"),
+    "static": (f"is statically linked, and {_TRACING}", "Link it dynamically"),
+    "go": (f"makes its own system calls, as Go programs do, and {_TRACING}", "Allow those"),
     "32-bit": ("is a 32-bit program", "Build it for 64 bits"),
     "setuid": ("is set-user-ID or set-group-ID, so LD_PRELOAD is ignored", "Clear that bit on a test copy"),
     "environment": (
@@ -13,12 +14,16 @@ REACH_PROBLEMS = {
         "Make its launcher pass on LD_PRELOAD and MUD_HARNESS_CLOCK (env -i, sudo and su drop them)",
     ),
     "raw-calls": (
-        "makes its own system calls, as Go programs do, and so bypasses the clock's library",
-        "Shorten its rounds through its own settings",
+        "makes its own system calls, and so bypasses the clock's library",
+        "Link it statically, so that it is traced",
+    ),
+    "unstepped": (
+        "waits in real time, by a use of {detail} that the clock cannot step",
+        "Make it use a wait that the clock steps",
     ),
     "not-loaded": (
         "did not load the clock's library, or could not open the clock's state file",
-        "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has glibc 2.28 or later",
+        "Check that it keeps LD_PRELOAD, can read the scenario's folder, and has musl or glibc 2.28 or later",
     ),
 }
 
@@ -27,13 +32,22 @@ LASTING_PROBLEMS = {
     "connections or 4,096 timers and timed waits at once. Make its pools smaller, or use clock=real.",
     "signal-refused": "The stepped clock may not signal the server, which runs as another user. "
     "Run it as the user that starts it, or use clock=real.",
+    "no-unix-diag": "The server reaches its database by a Unix socket, and to follow that the stepped clock "
+    "needs a kernel with CONFIG_UNIX_DIAG, which this one lacks. Connect by TCP, or use clock=real.",
 }
 
 
-def out_of_reach(kind: str, process: str) -> CouldNotTell:
+def out_of_reach(kind: str, process: str, detail: str = "") -> CouldNotTell:
     reason, way_out = REACH_PROBLEMS[kind]
-    joint = "and" if kind == "raw-calls" else "or"
-    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, {joint} use clock=real.")
+    reason = reason.format(detail=detail)
+    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, or use clock=real.")
+
+
+def raise_if_lasting(report: Busy) -> None:
+    if report.kind in REACH_PROBLEMS:
+        raise out_of_reach(report.kind, report.process, report.detail)
+    if report.kind in LASTING_PROBLEMS:
+        raise CouldNotTell(LASTING_PROBLEMS[report.kind])
 
 
 def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell:
@@ -47,6 +61,8 @@ def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell
         )
     if report.kind == "absent":
         return out_of_reach("not-loaded", "the server")
+    if report.kind == "real-wait":
+        return out_of_reach("unstepped", report.process, report.detail)
     if report.kind == "awaiting":
         service = f"the service on port {report.port}" if report.port else "an outside service"
         return CouldNotTell(

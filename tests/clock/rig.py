@@ -65,24 +65,25 @@ class SocketWire:
 
 
 class Rig:
-    def __init__(self, workdir, *, seed=1, binaries=None, watchdog_seconds=60):
+    def __init__(self, workdir, *, seed=1, binaries=None, watchdog_seconds=60, **options):
         workdir.mkdir(parents=True)
-        self.clock = SteppedClock(seed=seed, workdir=workdir, watchdog_seconds=watchdog_seconds)
+        self.clock = SteppedClock(seed=seed, workdir=workdir, watchdog_seconds=watchdog_seconds, **options)
         self.wires = []
         self._binaries = binaries or library_folder()
         self._log = workdir / "output"
         self._children = []
         self._mark = f"CLOCK_TEST_RIG={workdir}"
 
-    def start(self, *commands, awaited_ports=()):
+    def start(self, *commands, awaited_ports=(), before_sidecar=()):
         self.port, control = free_ports(2)
         launch = self.clock.launch(
             path=self._path, host="127.0.0.1", port=control, game_port=self.port, awaited_ports=awaited_ports
         )
+        self.state_file = Path(launch.env["MUD_HARNESS_CLOCK"])
         self._log.write_text("")
         for command in commands:
-            self.server = self._spawn([*command, "--port", str(self.port)], launch.env)
-        self.sidecar = self._spawn(launch.sidecar, {})
+            self.server = self._spawn([launch.launcher, *command, "--port", str(self.port)], launch.env)
+        self.sidecar = self._spawn([*before_sidecar, *launch.sidecar], {})
         self.clock.connect("127.0.0.1", control)
         return self
 
@@ -151,12 +152,12 @@ class Rig:
         self.wires, self._children = [], []
 
     def _path(self, path):
-        return str(self._binaries / path.name if path.parent == library_folder() else path)
+        return str(self._binaries if path == library_folder() else path)
 
     def _spawn(self, command, env):
         name, _, value = self._mark.partition("=")
         with self._log.open("a") as log:
-            env = {**os.environ, **env, name: value}
+            env = {**os.environ, **env, name: value, "ASAN_OPTIONS": "verify_asan_link_order=0"}
             child = subprocess.Popen(
                 command, env=env, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
@@ -164,7 +165,7 @@ class Rig:
         return child
 
     def _own_daemons(self):
-        for environment in Path("/proc").glob("[0-9]*/environ"):
+        for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                if self._mark.encode() in environment.read_bytes().split(b"\0"):
-                    yield int(environment.parent.name)
+                if self._mark.encode() in (process / "environ").read_bytes().split(b"\0"):
+                    yield int(process.name)

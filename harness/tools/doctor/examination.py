@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from harness.engine.settings import Settings
-from harness.errors import CouldNotTell, NotPassed
-from harness.game import Game
+from harness.errors import NotPassed
+from harness.game import Game, Player
 from harness.game.game import world_of
 from harness.report.text import first_difference, label
 from harness.tools.doctor.commands import Commands
+from harness.tools.doctor.dice import check_dice, unrepeatable
 from harness.tools.doctor.finding import Finding
 from harness.tools.doctor.listener import Listener
 from harness.tools.doctor.rounds import Rounds
@@ -24,14 +25,15 @@ _UNSHARED = {"server.shared": "false"}
 
 _ADVICE = {
     "profile": "Mend the profile or the setting that is named.",
-    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture).",
+    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture). "
+    "A server that aborts on a whole second, as LDMud does, needs server.start_mid_second.",
     "ready": "Set server.ready to a pattern for a line that the server prints once it listens.",
     "clock": "Until that is mended, --clock real works on any server.",
     "seeding": "Check the fixture (--fixture), and [database] or [seeding], against the game.",
     "login": "Make each expect of login.log_on match the prompt shown. For an existing account, give --name.",
     "vitals": "Make login.enter_game lead into the game, and [vitals] match what it sends there.",
     "turn length": "Set turn.seconds to the game's round, and any turn.marker to what ends one.",
-    "repeatability": "Look for randomness, time or data that reaches the server from outside the harness.",
+    "dice": "Give --roll a command that can be typed on each of ten turns.",
 }
 
 
@@ -42,20 +44,24 @@ def examine(
     fixtures: list[str],
     name: str | None,
     slow: str | None = None,
+    roll: str | None = None,
 ) -> Iterator[Finding]:
     """The findings as they come. They end at a failure that leaves nothing more to be learnt."""
     examination = _Examination(
-        lambda: Game(**asdict(Settings.parse(settings)), project=project), fixtures, name, slow
+        lambda **changes: Game(**asdict(Settings.parse(settings)) | changes, project=project),
+        fixtures,
+        name,
+        slow,
     )
     try:
-        yield from examination.findings()
+        yield from examination.findings(roll)
     except NotPassed as error:
         yield Finding(examination.part, "failed", str(error), _ADVICE.get(examination.part, ""))
 
 
 class _Examination:
     def __init__(
-        self, create: Callable[[], Game], fixtures: list[str], name: str | None, slow: str | None
+        self, create: Callable[..., Game], fixtures: list[str], name: str | None, slow: str | None
     ) -> None:
         self.part = "profile"
         self._create = create
@@ -63,7 +69,7 @@ class _Examination:
         self._name = name
         self._slow = slow
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, roll: str | None) -> Iterator[Finding]:
         with closing(self._create()) as game:
             setup = world_of(game).setup
             yield self._ok(str(setup.profile.files[0]))
@@ -77,9 +83,15 @@ class _Examination:
         if not setup.stepped:
             yield Finding(self.part, "not checked", "only runs on the stepped clock repeat exactly")
         elif difference := first_difference(*(self._play_idle().timeline for _ in range(2))):
-            raise CouldNotTell(f"Two runs with one seed differ: {difference}")
+            yield unrepeatable(self.part, f"Two runs with one seed differ: {difference}", setup.profile)
+            return
         else:
-            yield self._ok("a second run gave the same readings and text")
+            yield self._ok(
+                "a second run gave the same readings and text" + ("" if roll else ". For dice, give --roll")
+            )
+        if roll:
+            self.part = "dice"
+            yield check_dice(self._create, self._enter, roll, setup)
 
     def _booting(self, game: Game) -> Iterator[Finding]:
         self.part, setup = "start", world_of(game).setup
@@ -147,12 +159,15 @@ class _Examination:
         self.part = "replies"
         yield from Commands(rested(), rounds.idle).findings(self._slow)
 
+    def _enter(self, game: Game) -> Player:
+        name, _ = self._seed(game)
+        game.start()
+        game.log_on(name).enter_game()
+        return game.player(name)
+
     def _play_idle(self) -> Game:
         with closing(self._create()) as game:
-            name, _ = self._seed(game)
-            game.start()
-            game.log_on(name).enter_game()
-            game.player(name).wait(_IDLE_TURNS)
+            self._enter(game).wait(_IDLE_TURNS)
         return game
 
     def _use_fixtures(self, game: Game) -> None:

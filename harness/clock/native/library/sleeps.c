@@ -8,12 +8,9 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
     if (!stepping() || !is_game_clock(clock) || !is_valid(time))
         return REAL(clock_nanosleep)(clock, flags, time, left);
     bool absolute = flags & TIMER_ABSTIME;
-    nanos due = absolute ? due_at(clock, time) : due_after(from_timespec(time));
+    nanos due = absolute ? own_due_at(clock, time) : due_after(from_timespec(time));
     if (!time_until(due)) return 0;
-    if (may_skip_to(due)) {
-        skip_to(due);
-        return 0;
-    }
+    if (begin_skip(due)) return end_skip(due, 0);
     int result, saved_errno = errno;
     bool timed_out = TIMES_OUT(due, result, pause());
     errno = saved_errno;
@@ -44,13 +41,23 @@ EXPORT int thrd_sleep(const struct timespec *time, struct timespec *left) {
     return error == EINTR ? -1 : -2;
 }
 
+#ifdef __GLIBC__
+#define await_signal(signals, info) REAL(sigtimedwait)(signals, info, NULL)
+#else
+/* musl's own function would go on waiting after our signal. */
+static int await_signal(const sigset_t *signals, siginfo_t *info) {
+    long result = kernel_call(SYS_rt_sigtimedwait, (long)signals, (long)info, 0, _NSIG / 8, 0, 0);
+    return result < 0 ? fail_with((int)-result) : (int)result;
+}
+#endif
+
 EXPORT int sigtimedwait(const sigset_t *signals, siginfo_t *info, const struct timespec *time) {
     if (!stepping() || !is_valid(time) || !from_timespec(time))
         return REAL(sigtimedwait)(signals, info, time);
     sigset_t copy;
     signals = allowing_wake(signals, &copy);
     int result;
-    if (TIMES_OUT(due_after(from_timespec(time)), result, REAL(sigtimedwait)(signals, info, NULL)))
+    if (TIMES_OUT(due_after(from_timespec(time)), result, await_signal(signals, info)))
         return fail_with(EAGAIN);
     return result;
 }
