@@ -8,8 +8,8 @@ from harness.profile import Profile
 from harness.runtime.attach import AttachRuntime
 from harness.runtime.database import DatabaseContainer, database_container
 from harness.runtime.interface import LOST_CONTAINER, Runtime, Setup
-from harness.runtime.ownership import close_all, remove_scratch_folder, scratch_folder
 from harness.runtime.process import ProcessRuntime
+from harness.runtime.resources import close_all, remove_scratch_folder, scratch_folder
 
 __all__ = [
     "KINDS",

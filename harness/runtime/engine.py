@@ -18,8 +18,8 @@ from testcontainers.core.docker_client import DockerClient as TestcontainersClie
 from testcontainers.core.network import Network
 
 from harness.errors import CouldNotTell
-from harness.runtime.ownership import OWNER_LABEL, Owner, is_abandoned, owner
 from harness.runtime.ports import LOOPBACK
+from harness.runtime.resources import OWNER_LABEL, Resources, is_abandoned, resources
 
 _MACHINE_LABEL = "mud-harness.machine"
 # The HTTP library's errors are OSErrors.
@@ -42,7 +42,7 @@ def reason(error: Exception) -> str:
 
 
 def client() -> DockerClient:
-    return _connect(owner())
+    return _connect(resources())
 
 
 def has_image(name: str) -> bool:
@@ -78,16 +78,16 @@ class Started:
         alias: str | None = None,
         **options: Any,
     ) -> None:
-        self._owner = owner()
+        self._resources = resources()
         self._api = client().api
-        self.name = _new_name(self._owner)
+        self.name = _new_name(self._resources)
         if network:
             # testcontainers wants its own Network, of which it reads only the name.
             options |= {"network": SimpleNamespace(name=network), "network_aliases": alias and [alias]}
-        self._owner.closers.append(self.remove)
+        self._resources.closers.append(self.remove)
         try:
             with docker_errors(f"start a container of {image}"):
-                labels = _labels(self._owner)
+                labels = _labels(self._resources)
                 container = DockerContainer(image, env=dict(env), name=self.name, labels=labels, **options)
                 container.image = image  # It is here already, so no registry's prefix applies.
                 container.ports = {f"{port}/tcp": (LOOPBACK, None) for port in ports}
@@ -131,43 +131,45 @@ class Started:
         return "\n".join(f"  {line}" for line in text.splitlines())
 
     def remove(self) -> None:
-        if self.remove in self._owner.closers:
+        if self.remove in self._resources.closers:
             # By name, because an interrupt may have come before we learnt its id.
             try:
                 self._api.remove_container(self.name, force=True, v=True)
             except ERRORS:
-                self._owner.leave_docker_to_warden()
-            self._owner.closers.remove(self.remove)
+                self._resources.leave_docker_to_cleanup()
+            self._resources.closers.remove(self.remove)
 
 
 class PrivateNetwork:
     def __init__(self) -> None:
-        self._owner = owner()
+        self._resources = resources()
         self._api = client().api
-        self.name = _new_name(self._owner)
-        self._owner.closers.append(self.remove)
+        self.name = _new_name(self._resources)
+        self._resources.closers.append(self.remove)
         with docker_errors("create a network"):
-            network = Network(docker_network_kw={"labels": _labels(self._owner)})
+            network = Network(docker_network_kw={"labels": _labels(self._resources)})
             network.name = self.name
             network.create()
 
     def remove(self) -> None:
-        if self.remove in self._owner.closers:
+        if self.remove in self._resources.closers:
             try:
                 self._api.remove_network(self.name)
             except ERRORS:
-                self._owner.leave_docker_to_warden()
-            self._owner.closers.remove(self.remove)
+                self._resources.leave_docker_to_cleanup()
+            self._resources.closers.remove(self.remove)
 
 
 @functools.cache
-def _connect(its_owner: Owner) -> DockerClient:
+def _connect(held: Resources) -> DockerClient:
     try:
         connected: DockerClient = TestcontainersClient().client
-        _remove_abandoned(connected, its_owner)
+        _remove_abandoned(connected, held)
         asked = os.environ.get("TESTCONTAINERS_RYUK_DISABLED")
         if asked is None and not connected.images.list(testcontainers_config.ryuk_image):
-            testcontainers_config.ryuk_disabled = True  # The warden does its work, and needs no image.
+            testcontainers_config.ryuk_disabled = (
+                True  # The clean-up process does its work, and needs no image.
+            )
     except ERRORS as error:
         denied = "Permission denied" in str(error)
         cause = "this user may not use its socket" if denied else "it is not installed, or not running"
@@ -175,14 +177,14 @@ def _connect(its_owner: Owner) -> DockerClient:
         raise CouldNotTell(
             f"Cannot reach Docker{where}: {cause}. Mend that, or use runtime=process, which needs no Docker."
         ) from None
-    its_owner.guard_docker()
+    held.guard_docker()
     return connected
 
 
-def _remove_abandoned(connected: DockerClient, its_owner: Owner) -> None:
-    """What runs left whose wardens were killed too."""
+def _remove_abandoned(connected: DockerClient, held: Resources) -> None:
+    """What runs left whose clean-up processes were killed too."""
     api = connected.api
-    here: dict[str, Any] = {"label": f"{_MACHINE_LABEL}={_labels(its_owner)[_MACHINE_LABEL]}"}
+    here: dict[str, Any] = {"label": f"{_MACHINE_LABEL}={_labels(held)[_MACHINE_LABEL]}"}
     for container in api.containers(all=True, filters=here):
         if is_abandoned(Path(container["Labels"][OWNER_LABEL])):
             with contextlib.suppress(docker.errors.APIError):  # Another run may be at it as well.
@@ -193,12 +195,12 @@ def _remove_abandoned(connected: DockerClient, its_owner: Owner) -> None:
                 api.remove_network(network["Id"])
 
 
-def _labels(its_owner: Owner) -> dict[str, str]:
+def _labels(held: Resources) -> dict[str, str]:
     # Machines may share an engine, and only one that sees an owner's folder can tell if it lives.
-    temporary = its_owner.folder.parent.stat()
+    temporary = held.folder.parent.stat()
     machine = f"{socket.gethostname()}:{os.getuid()}:{temporary.st_dev}:{temporary.st_ino}"
-    return {OWNER_LABEL: str(its_owner.folder), _MACHINE_LABEL: machine}
+    return {OWNER_LABEL: str(held.folder), _MACHINE_LABEL: machine}
 
 
-def _new_name(its_owner: Owner) -> str:
-    return f"{its_owner.folder.name}-{os.urandom(4).hex()}"
+def _new_name(held: Resources) -> str:
+    return f"{held.folder.name}-{os.urandom(4).hex()}"

@@ -16,7 +16,7 @@ from harness.profile import fill
 from harness.runtime import engine
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup
-from harness.runtime.ownership import disk_errors, exclusively
+from harness.runtime.resources import disk_errors, exclusively
 from harness.textfiles import read_text
 
 _REPOSITORY = "mud-harness-build"

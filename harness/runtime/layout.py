@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.runtime.hashing import file_digest
 from harness.runtime.interface import Setup
-from harness.runtime.ownership import exclusively, remove_tree
+from harness.runtime.resources import exclusively, remove_tree
 from harness.runtime.templates import place_in
 
 # The harness's own files in a scratch folder, and in a project.

@@ -15,11 +15,11 @@ from harness.runtime import layout
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup, port_placeholder
 from harness.runtime.logs import Line, Logs
-from harness.runtime.ownership import (
+from harness.runtime.resources import (
     disk_errors,
-    owner,
     remove_scratch_folder,
     require_free_space,
+    resources,
     scratch_folder,
 )
 from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor
@@ -53,8 +53,8 @@ class ManagedRuntime(ABC):
         self._death: str | None = None
         self._laid_out = self._started = self._dirty = False
         self._template_values: dict[str, str] | None = None
-        self._owner = owner()
-        self._owner.closers.append(self.close)
+        self._resources = resources()
+        self._resources.closers.append(self.close)
 
     @abstractmethod
     def path(self, path: Path) -> str: ...
@@ -149,7 +149,7 @@ class ManagedRuntime(ABC):
     def read_log(self) -> list[Line]:
         if not self._logs:
             return []
-        require_free_space(self._owner.folder)
+        require_free_space(self._resources.folder)
         lines = self._logs.read(to_the_end=self._death is not None or not self._started)
         if self._awaited:
             seen = lines + self._logs.unfinished()
@@ -196,8 +196,8 @@ class ManagedRuntime(ABC):
             supervisor.close()
         if self._logs:
             self._logs.close()
-        if self.close in self._owner.closers:
-            self._owner.closers.remove(self.close)
+        if self.close in self._resources.closers:
+            self._resources.closers.remove(self.close)
 
     def _supervise(self) -> Supervisor:
         self._supervisor = self._supervisor or self._new_supervisor()

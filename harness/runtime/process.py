@@ -7,9 +7,9 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.profile.server import Process
 from harness.runtime.interface import Setup, port_placeholder
-from harness.runtime.keeper import take_keeper
 from harness.runtime.managed import ONLY_PROCESS, ManagedRuntime
 from harness.runtime.ports import LOOPBACK, ReservedPort
+from harness.runtime.process_supervisor import take_supervisor
 from harness.runtime.supervisor import Supervisor
 
 
@@ -25,7 +25,7 @@ class ProcessRuntime(ManagedRuntime):
         processes = server.processes or {ONLY_PROCESS: Process(server.command)}
         super().__init__(setup, processes, server.directory, {})
         self.values = {"host": LOOPBACK, **setup.local_values()}
-        self._supervisor = take_keeper()  # A new one starts while the database is seeded.
+        self._supervisor = take_supervisor()  # A new one starts while the database is seeded.
         for name in setup.port_names:
             self._reserve(name)
 
@@ -53,7 +53,7 @@ class ProcessRuntime(ManagedRuntime):
         self.values[port_placeholder(name)] = str(self._ports[name].number)
 
     def _new_supervisor(self) -> Supervisor:
-        return take_keeper()
+        return take_supervisor()
 
     def _installation(self) -> object:
         packages = Path(sysconfig.get_path("purelib"))

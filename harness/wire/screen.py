@@ -28,9 +28,9 @@ _FAINT, _BLINK, _NORMAL, _NO_BLINK = "2", "5", "22", "25"
 
 class Screen:
     def __init__(self, columns: int = 80, rows: int = 25) -> None:
-        from harness.wire.terminal import Stream, Terminal
+        from harness.wire.emulator import Emulator, Stream
 
-        self._screen = Terminal(columns, rows)
+        self._screen = Emulator(columns, rows)
         self._stream = Stream(self._screen)
         self._stripper = Stripper()
         self._undrawn: list[str] = []

@@ -108,8 +108,8 @@ def test_a_forked_worker_and_its_parent_each_clean_up_their_own(victim, mark):
 
 def test_a_server_whose_harness_and_helpers_were_all_killed_goes_with_the_next_run(victim, mark):
     dead = victim("process")
-    dead.kill_helper("warden.sh")
-    dead.kill_helper("keeper_main.py")
+    dead.kill_helper("cleanup.sh")
+    dead.kill_helper("supervisor_main.py")
     dead.interrupt("sigkill")
     assert len(processes_naming(mark)) == 1
     victim("process").interrupt("sigterm")
@@ -121,7 +121,7 @@ def test_a_server_whose_harness_and_helpers_were_all_killed_goes_with_the_next_r
 def test_the_next_run_removes_what_a_dead_one_left_and_spares_a_live_one(victim, postgresql_image):
     dead = victim("container", more=f'[database.container]\nimage = "{postgresql_image}"')
     live = victim("container")
-    dead.kill_helper("warden.sh")
+    dead.kill_helper("cleanup.sh")
     dead.interrupt("sigkill")
     assert containers_of(dead.folder) and networks_of(dead.folder) and dead.folder.exists()
     victim("container")

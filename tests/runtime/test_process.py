@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.runtime import keeper, ports, remove_scratch_folder, scratch_folder
+from harness.runtime import ports, process_supervisor, remove_scratch_folder, scratch_folder
 from tests.runtime.helpers import (
     SAMPLE_SERVER,
     ask,
@@ -33,8 +33,8 @@ def test_a_daemon_that_hides_its_environment_is_killed(make, project):
 
 def test_without_adoption_daemons_are_found_by_their_mark(make, project, monkeypatch):
     """This is the way of macOS."""
-    monkeypatch.setattr(keeper, "_method", "mark")
-    monkeypatch.setattr(keeper, "_keepers", [])
+    monkeypatch.setattr(process_supervisor, "_method", "mark")
+    monkeypatch.setattr(process_supervisor, "_supervisors", [])
     runtime = boot(make(with_flag("daemon")))
     assert runtime.running()
     runtime.kill()
@@ -122,7 +122,7 @@ def test_a_bad_server_section_is_explained(make, server, message):
         start(make(f"[server]\n{server}\n"))
 
 
-def test_a_killed_keeper_is_noticed_and_its_server_is_still_killed(make, project):
+def test_a_killed_supervisor_is_noticed_and_its_server_is_still_killed(make, project):
     runtime = boot(make(SAMPLE_SERVER))
     os.kill(int(ask(runtime, "os.getppid()")), signal.SIGKILL)
     assert eventually(runtime.death).startswith("lost the helper process")

@@ -1,13 +1,13 @@
-# Outlives one harness process, and removes whatever that leaves behind. See ownership.py.
+# Outlives one harness process, and removes whatever that leaves behind. See resources.py.
 # Arguments: the process's folder, the variable that marks its servers, the label of its containers.
 trap '' HUP INT TERM
 folder=$1 mark=$2 label=$3
 
-# Input ends when the harness and its keepers are gone. The last line says whether Docker holds anything.
+# Input ends when the harness and its supervisors are gone. The last line says whether Docker holds anything.
 docker=no
 while read -r line; do docker=$line; done
 
-# Keepers kill their own servers, so this finds only those of a keeper that was itself killed.
+# Supervisors kill their own servers, so this finds only those of a supervisor that was itself killed.
 for environment in $(grep -lsz "^$mark\." /proc/[0-9]*/environ); do
     pid=${environment#/proc/}
     kill -KILL "${pid%/environ}"

@@ -1,4 +1,4 @@
-"""The harness's side of keeper_main.py. Keepers are reused, so a scenario does not wait for one to start."""
+"""The harness's side of supervisor_main.py. Each is reused, so a scenario does not wait for one to start."""
 
 import contextlib
 import functools
@@ -14,26 +14,26 @@ from pathlib import Path
 from typing import Any
 
 from harness.errors import CouldNotTell
-from harness.runtime.ownership import MARK_VARIABLE, owner
+from harness.runtime.resources import MARK_VARIABLE, resources
 from harness.runtime.supervisor import LISTS, Exit, Job, describe_status
 
 _LOST = "lost the helper process that watched it"
 _SAME_EVERYWHERE = {"TZ": "UTC", "LANG": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"}
 _method = "adopt" if sys.platform == "linux" else "mark"
-_keepers: list["Keeper"] = []
+_supervisors: list["ProcessSupervisor"] = []
 
 
-def take_keeper() -> "Keeper":
-    for keeper in list(_keepers):
-        if keeper.take():
-            return keeper
-    return Keeper()
+def take_supervisor() -> "ProcessSupervisor":
+    for supervisor in list(_supervisors):
+        if supervisor.take():
+            return supervisor
+    return ProcessSupervisor()
 
 
-class Keeper:
+class ProcessSupervisor:
     def __init__(self) -> None:
-        self._owner = owner()
-        self._mark = f"{self._owner.folder.name}.{os.urandom(4).hex()}"
+        self._resources = resources()
+        self._mark = f"{self._resources.folder.name}.{os.urandom(4).hex()}"
         self._socket, theirs = socket.socketpair()
         self._poll = select.poll()
         self._poll.register(self._socket, select.POLLIN)
@@ -44,8 +44,8 @@ class Keeper:
         self._vacancy: list[bool] = []  # holds a token while idle; pop() is atomic between threads
         with theirs:
             self._process = self._start(_method, theirs.fileno())
-        _keepers.append(self)
-        self._owner.closers.append(self._dismiss)
+        _supervisors.append(self)
+        self._resources.closers.append(self._dismiss)
 
     def take(self) -> bool:
         try:
@@ -141,16 +141,16 @@ class Keeper:
         return True
 
     def _dismiss(self) -> None:
-        """At the end of its input the keeper kills all that it has, and exits."""
-        if self in _keepers:
-            _keepers.remove(self)
+        """At the end of its input the supervisor kills all that it has, and exits."""
+        if self in _supervisors:
+            _supervisors.remove(self)
         self.let_go()
         if self._process.wait() != 0:  # It was killed, so another must find its server by the mark.
             self._process = self._start("mark", subprocess.DEVNULL)
             self._process.wait()
 
     def _start(self, method: str, channel: int) -> subprocess.Popen[bytes]:
-        script, lifeline = Path(__file__).with_name("keeper_main.py"), self._owner.lifeline
+        script, lifeline = Path(__file__).with_name("supervisor_main.py"), self._resources.lifeline
         return subprocess.Popen(
             [sys.executable, "-I", "-S", script, str(lifeline), f"{MARK_VARIABLE}={self._mark}", method],
             stdin=channel,
@@ -187,8 +187,8 @@ def _stdbuf() -> str | None:
 
 
 def _leave_to_parent() -> None:
-    while _keepers:
-        _keepers.pop().let_go()
+    while _supervisors:
+        _supervisors.pop().let_go()
 
 
 if hasattr(os, "register_at_fork"):

@@ -1,4 +1,4 @@
-"""The keeper: a small program that is the parent of one server's processes.
+"""The supervisor: a small program that is the parent of one server's processes.
 
 On Linux it adopts every daemon that they leave, so that none can hide and each one's exit is seen.
 When its input ends it kills them all, which holds even if the harness gets SIGKILL.
@@ -28,7 +28,7 @@ _CRASHES = (
 
 
 class Family:
-    """The keeper's descendants, found through /proc."""
+    """The supervisor's descendants, found through /proc."""
 
     def children(self, pid: int) -> list[int]:
         found: list[int] = []
@@ -62,7 +62,7 @@ class MarkedFamily(Family):
         return [int(row[0]) for row in rows if row[1:2] == [b"%d" % pid]]
 
 
-class Keeper:
+class Program:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._started: dict[int, tuple[str, str]] = {}  # pid: name and role
@@ -199,16 +199,16 @@ def _adopt_orphans() -> bool:
 
 
 def main(lifeline: str, mark: str, method: str) -> None:
-    # The warden waits for us through this pipe, and must not wait for a server.
+    # The clean-up process waits for us through this pipe, and must not wait for a server.
     os.set_inheritable(int(lifeline), False)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    keeper = Keeper(Family() if method == "adopt" and _adopt_orphans() else MarkedFamily(mark))
+    supervisor = Program(Family() if method == "adopt" and _adopt_orphans() else MarkedFamily(mark))
     try:
         with contextlib.suppress(ConnectionError):
-            keeper.serve()
+            supervisor.serve()
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        keeper.kill()
+        supervisor.kill()
 
 
 if __name__ == "__main__":

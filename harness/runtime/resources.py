@@ -1,7 +1,7 @@
 """What this process has started, and the promise that none of it outlives the process.
 
 Each harness process has one folder, which holds its scratch folders and a lock that shows it alive,
-and one warden (warden.sh), which cleans up when the process ends, however it ends.
+and one clean-up process (cleanup.sh), which cleans up when the process ends, however it ends.
 """
 
 import atexit
@@ -23,7 +23,7 @@ _LOCK = "mud-harness.lock"
 _LEAST_FREE_BYTES = 64 * 1024  # A file system may refuse writes before its last block is gone.
 
 
-class Owner:
+class Resources:
     def __init__(self) -> None:
         if os.name != "posix":
             raise CouldNotTell("The harness needs Linux or macOS. On Windows, run it inside WSL.")
@@ -31,9 +31,9 @@ class Owner:
         self.closers: list[Callable[[], None]] = []
         self._scratch_count = 0
         self._docker_is_clean = True
-        # The warden comes first, so that there is no moment at which the folder is unguarded.
+        # The clean-up process comes first, so that there is no moment at which the folder is unguarded.
         reading, self.lifeline = os.pipe()
-        self._warden = _start_warden(self.folder, reading)
+        self._cleanup = _start_cleanup(self.folder, reading)
         os.close(reading)
         try:
             self.folder.mkdir(mode=0o700)
@@ -50,9 +50,9 @@ class Owner:
         return folder
 
     def guard_docker(self) -> None:
-        self._tell_warden(b"yes\n")
+        self._tell_cleanup(b"yes\n")
 
-    def leave_docker_to_warden(self) -> None:
+    def leave_docker_to_cleanup(self) -> None:
         """Something could not be removed, or was not there yet."""
         self._docker_is_clean = False
 
@@ -62,41 +62,41 @@ class Owner:
                 for closer in list(self.closers):
                     stack.callback(closer)
             if self._docker_is_clean:
-                self._tell_warden(b"no\n")
+                self._tell_cleanup(b"no\n")
             remove_tree(self.folder)
         finally:
             self.let_go()
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._warden.wait(5)
+            self._cleanup.wait(5)
 
     def let_go(self) -> None:
         os.close(self.lifeline)
         os.close(self._lock)
 
-    def _tell_warden(self, line: bytes) -> None:
-        with contextlib.suppress(BrokenPipeError):  # Without a warden, the next run cleans up.
+    def _tell_cleanup(self, line: bytes) -> None:
+        with contextlib.suppress(BrokenPipeError):  # Without a clean-up process, the next run cleans up.
             os.write(self.lifeline, line)
 
 
-_owner: Owner | None = None
+_resources: Resources | None = None
 _guard = threading.RLock()
 
 
-def owner() -> Owner:
-    global _owner
+def resources() -> Resources:
+    global _resources
     with _guard:
-        if _owner is None:
+        if _resources is None:
             with disk_errors("make a scratch folder"):
-                _owner = Owner()
-            _clean_up_abandoned(_owner.folder.parent)
-        return _owner
+                _resources = Resources()
+            _clean_up_abandoned(_resources.folder.parent)
+        return _resources
 
 
 def scratch_folder() -> Path:
     """A new empty folder. It is removed when this process ends, at the latest."""
     with _guard, disk_errors("make a scratch folder"):
-        require_free_space(owner().folder)
-        return owner().new_folder()
+        require_free_space(resources().folder)
+        return resources().new_folder()
 
 
 def remove_scratch_folder(path: Path) -> None:
@@ -109,9 +109,9 @@ def remove_scratch_folder(path: Path) -> None:
 
 def close_all() -> None:
     """End every server, and remove every container and scratch folder, of this process."""
-    global _owner
+    global _resources
     with _guard:
-        closing, _owner = _owner, None
+        closing, _resources = _resources, None
     if closing:
         closing.close()
 
@@ -169,8 +169,8 @@ def remove_tree(folder: Path) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _start_warden(folder: Path, lifeline: int) -> subprocess.Popen[bytes]:
-    script = Path(__file__).with_name("warden.sh")
+def _start_cleanup(folder: Path, lifeline: int) -> subprocess.Popen[bytes]:
+    script = Path(__file__).with_name("cleanup.sh")
     return subprocess.Popen(
         ["/bin/sh", script, folder, f"{MARK_VARIABLE}={folder.name}", f"{OWNER_LABEL}={folder}"],
         stdin=lifeline,
@@ -198,16 +198,16 @@ def _clean_up_abandoned(parent: Path) -> None:
         with contextlib.suppress(OSError):
             ours = (folder / _LOCK).stat().st_uid == os.getuid() and not folder.is_symlink()
             if ours and is_abandoned(folder):
-                _start_warden(folder, subprocess.DEVNULL).wait()  # Its own was killed as well.
+                _start_cleanup(folder, subprocess.DEVNULL).wait()  # Its own was killed as well.
 
 
 def _leave_to_parent() -> None:
-    """A forked worker must neither keep its parent's warden waiting nor clean up its parent's things."""
-    global _owner, _guard
+    """A forked worker must neither hold up its parent's clean-up nor remove its parent's things."""
+    global _resources, _guard
     _guard = threading.RLock()
-    if _owner:
-        _owner.let_go()
-    _owner = None
+    if _resources:
+        _resources.let_go()
+    _resources = None
 
 
 atexit.register(close_all)

@@ -26,7 +26,7 @@ class Stream(pyte.Stream):
     csi = pyte.Stream.csi | {"S": "scroll_up", "T": "scroll_down", "b": "repeat", "`": "cursor_to_column"}
 
 
-class Terminal(pyte.Screen):
+class Emulator(pyte.Screen):
     def __init__(self, columns: int, rows: int) -> None:
         super().__init__(columns, rows)
         self.reset()
