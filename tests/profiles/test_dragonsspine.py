@@ -2,6 +2,7 @@ import pytest
 
 from harness.errors import CouldNotTell, Failed
 from harness.game import Game
+from harness.profile import load_profile
 
 LISTENING = "> 1/2/2030 03:04:05: {SystemGo} Listening for connections on port 3000."
 RUNNING = "> 1/2/2030 03:04:05: {SystemGo} Starting main game loop."
@@ -34,3 +35,8 @@ def test_an_exception_of_four_parts_is_one_error(tmp_path):
     with pytest.raises(Failed) as raised:
         start(tmp_path, RUNNING, *record, "   at B")
     assert "logged an error:\n\n  " + "\n  ".join([*record, "   at B"]) + "\n\n" in str(raised.value)
+
+
+def test_it_starts_in_mid_second_and_the_reference_server_keeps_its_dates():
+    assert load_profile("dragonsspine").server.start_mid_second
+    assert not load_profile("reference").server.start_mid_second
