@@ -163,3 +163,32 @@ def test_a_disconnected_onlooker_is_not_waited_for(enter):
     bob.type("stats")
     game.finish()
     assert now(game) < 10000
+
+
+def test_a_drop_does_not_wait_for_a_poll_behind_the_players_own_lag(enter):
+    game, ann = enter(pulsed=True, slow="lag", vitals="on_request", phase=4400)
+    ann.type("hit Ann")
+    ann.type("hit Ann")
+    game.wait(1)
+    asked_at = now(game)
+    ann.drop_connection()
+    assert now(game) <= asked_at + 1000
+
+
+def test_a_present_value_waits_for_the_push_of_a_round_in_mid_turn(enter):
+    _, ann = enter(vitals="pushed_late", phase=600)
+    ann.wait(2)
+    ann.expect_vital_now("HP", 23)
+
+
+def test_unchanged_does_not_compare_a_turn_with_itself(enter):
+    _, ann = enter(slow="queue", vitals="pushed_late", turns="marker", phase=600)
+    ann.type("look")
+    with pytest.raises(Failed):
+        ann.expect_unchanged("HP", turns=1)
+
+
+def test_a_reply_just_before_the_marker_is_not_the_rounds_reading(enter):
+    _, ann = enter(pulsed=True, slow="queue", vitals="on_request", turns="marker", phase=400)
+    ann.type("stats")
+    ann.expect_timeline([(1, {"HP": 21})])
