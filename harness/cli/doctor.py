@@ -20,6 +20,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--slow", metavar="COMMAND", help="a command that takes a round or causes lag, and gets a reply"
     )
+    parser.add_argument(
+        "--roll", metavar="COMMAND", help="a command that rolls dice, to check that they repeat"
+    )
     add_settings(parser)
 
 
@@ -28,7 +31,9 @@ def run(args: argparse.Namespace) -> int:
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
     settings = {**user_data_of(project), **settings_of(args)}
     findings = []
-    for finding in examine(settings, project, fixtures=args.fixture, name=args.name, slow=args.slow):
+    for finding in examine(
+        settings, project, fixtures=args.fixture, name=args.name, slow=args.slow, roll=args.roll
+    ):
         findings.append(finding)
         if finding.result == "failed":
             print(f"{finding.part:14} FAILED\n\n{indent(finding.detail, '  ')}\n")

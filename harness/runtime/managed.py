@@ -15,18 +15,20 @@ from harness.runtime import layout
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup, port_placeholder
 from harness.runtime.logs import Line, Logs
-from harness.runtime.ownership import (
+from harness.runtime.resources import (
     disk_errors,
-    owner,
     remove_scratch_folder,
     require_free_space,
+    resources,
     scratch_folder,
 )
-from harness.runtime.supervisor import SUCCESS, Exit, Job, Supervisor
+from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor
 from harness.runtime.templates import with_settings, write_templates
 
 ONLY_PROCESS = "server"
 _SIDECAR = "clock-sidecar"  # No process of a profile can have this name.
+# AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
+_AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 
 
@@ -51,8 +53,8 @@ class ManagedRuntime(ABC):
         self._death: str | None = None
         self._laid_out = self._started = self._dirty = False
         self._template_values: dict[str, str] | None = None
-        self._owner = owner()
-        self._owner.closers.append(self.close)
+        self._resources = resources()
+        self._resources.closers.append(self.close)
 
     @abstractmethod
     def path(self, path: Path) -> str: ...
@@ -84,14 +86,26 @@ class ManagedRuntime(ABC):
             given, output = self._own_file("command.input"), self._own_file("command.output")
             given.write_text(stdin, encoding="utf-8", errors="surrogateescape")
             output.write_bytes(b"")
-        env, directory = self._environment(values), self._folder(values)
+        env, in_front = _split(self._environment(values), {})
+        job = Job(
+            "command",
+            "once",
+            command,
+            env,
+            self._folder(values),
+            self.path(output),
+            self.path(given),
+            in_front=in_front,
+        )
         supervisor = self._supervise()
-        supervisor.spawn(Job("command", "once", command, env, directory, self.path(output), self.path(given)))
+        supervisor.spawn(job)
         how = self._await_command(supervisor)
         if how != SUCCESS:
             raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
 
-    def start(self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str]) -> None:
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
         if self._dirty:  # What a one-off command left behind would pass for a daemon of the server.
             self.kill()
         values = self._complete(values)
@@ -108,12 +122,24 @@ class ManagedRuntime(ABC):
                 jobs.append(Job(_SIDECAR, "sidecar", sidecar, {}, directory, self._output(logs, _SIDECAR)))
             for name, process in self._processes.items():
                 command = [fill(word, values) for word in process.command]
-                merged = _with_preload(self._environment(values, process), env)
+                merged, in_front = _split(self._environment(values, process), {**_AFTER_PRELOADS, **env})
                 if len(self._processes) > 1:  # The stepped clock gives each name its own random stream.
                     merged["MUD_HARNESS_PROCESS"] = name
                 output = self._output(logs, name)
                 # The clock's library sets line buffering itself.
-                jobs.append(Job(name, "server", command, merged, directory, output, unbuffer=not sidecar))
+                jobs.append(
+                    Job(
+                        name,
+                        "server",
+                        command,
+                        merged,
+                        directory,
+                        output,
+                        unbuffer=not sidecar,
+                        in_front=in_front,
+                        launcher=launcher,
+                    )
+                )
         patterns = [(None, self._server.ready), *((name, p.ready) for name, p in self._processes.items())]
         self._awaited = [(name, pattern) for name, pattern in patterns if pattern]
         self._death, self._started = None, True
@@ -123,7 +149,7 @@ class ManagedRuntime(ABC):
     def read_log(self) -> list[Line]:
         if not self._logs:
             return []
-        require_free_space(self._owner.folder)
+        require_free_space(self._resources.folder)
         lines = self._logs.read(to_the_end=self._death is not None or not self._started)
         if self._awaited:
             seen = lines + self._logs.unfinished()
@@ -170,8 +196,8 @@ class ManagedRuntime(ABC):
             supervisor.close()
         if self._logs:
             self._logs.close()
-        if self.close in self._owner.closers:
-            self._owner.closers.remove(self.close)
+        if self.close in self._resources.closers:
+            self._resources.closers.remove(self.close)
 
     def _supervise(self) -> Supervisor:
         self._supervisor = self._supervisor or self._new_supervisor()
@@ -267,11 +293,12 @@ class ManagedRuntime(ABC):
         return {name: str(text).replace(self.values["workdir"], workdir) for name, text in values.items()}
 
 
-def _with_preload(env: dict[str, str], clock_env: Mapping[str, str]) -> dict[str, str]:
-    merged = {**env, **clock_env}
-    if env.get("LD_PRELOAD") and "LD_PRELOAD" in clock_env:
-        merged["LD_PRELOAD"] += ":" + env["LD_PRELOAD"]
-    return merged
+def _split(env: dict[str, str], ours: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """A job's `env` and `in_front`. The profile's LD_PRELOAD, like our lists, adds to what is inherited."""
+    in_front = {name: text for name, text in ours.items() if name in LISTS}
+    if preload := env.pop("LD_PRELOAD", None):
+        in_front["LD_PRELOAD"] = ":".join(filter(None, [in_front.get("LD_PRELOAD"), preload]))
+    return env | {name: text for name, text in ours.items() if name not in LISTS}, in_front
 
 
 def _last_lines(output: Path) -> str:

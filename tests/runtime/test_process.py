@@ -1,11 +1,12 @@
 import os
 import signal
 import socket
+from pathlib import Path
 
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.runtime import keeper, ports, remove_scratch_folder, scratch_folder
+from harness.runtime import ports, process_supervisor, remove_scratch_folder, scratch_folder
 from tests.runtime.helpers import (
     SAMPLE_SERVER,
     ask,
@@ -32,8 +33,8 @@ def test_a_daemon_that_hides_its_environment_is_killed(make, project):
 
 def test_without_adoption_daemons_are_found_by_their_mark(make, project, monkeypatch):
     """This is the way of macOS."""
-    monkeypatch.setattr(keeper, "_method", "mark")
-    monkeypatch.setattr(keeper, "_keepers", [])
+    monkeypatch.setattr(process_supervisor, "_method", "mark")
+    monkeypatch.setattr(process_supervisor, "_supervisors", [])
     runtime = boot(make(with_flag("daemon")))
     assert runtime.running()
     runtime.kill()
@@ -121,7 +122,7 @@ def test_a_bad_server_section_is_explained(make, server, message):
         start(make(f"[server]\n{server}\n"))
 
 
-def test_a_killed_keeper_is_noticed_and_its_server_is_still_killed(make, project):
+def test_a_killed_supervisor_is_noticed_and_its_server_is_still_killed(make, project):
     runtime = boot(make(SAMPLE_SERVER))
     os.kill(int(ask(runtime, "os.getppid()")), signal.SIGKILL)
     assert eventually(runtime.death).startswith("lost the helper process")
@@ -141,3 +142,25 @@ def test_only_scratch_folders_are_removed(tmp_path):
     remove_scratch_folder(folder)
     assert not folder.exists()
     assert (tmp_path / "precious").exists()
+
+
+@pytest.mark.parametrize(
+    ("flag", "ending"),
+    [("plain", "kill -USR1 $$"), ("plain", "exit 3"), ("plain", "kill $$"), ("daemon", "kill -USR1 $$")],
+)
+def test_the_end_of_an_orphaned_helper_is_no_death(make, flag, ending):
+    runtime = boot(make(with_flag(flag)))
+    helper = ["setsid", "-f", "sh", "-c", f"echo $$; sleep 0.1; {ending}"]
+    pid = ask(runtime, f"int(__import__('subprocess').check_output({helper}))")
+    eventually(lambda: not Path("/proc", pid).exists())
+    assert runtime.running()
+    assert runtime.death() is None
+
+
+def test_the_hosts_time_zone_and_locale_reach_the_server_only_through_the_profile(make, monkeypatch):
+    for name, text in {"TZ": "JST-9", "LANG": "de_DE.UTF-8", "LC_TIME": "fr_FR", "LANGUAGE": "fr"}.items():
+        monkeypatch.setenv(name, text)
+    question = "__import__('time').timezone, *map(os.getenv, ['LANG', 'LC_TIME', 'LANGUAGE'])"
+    assert ask(boot(make(SAMPLE_SERVER)), f"[{question}]") == "[0, 'C.UTF-8', None, None]"
+    chosen = SAMPLE_SERVER + 'env = { TZ = "{env.TZ}", LANG = "POSIX" }'
+    assert ask(boot(make(chosen)), f"[{question}]") == "[-32400, 'POSIX', None, None]"

@@ -1,26 +1,36 @@
 /* Attaches a process to the shared state. */
-#include <fcntl.h>
-#include <gnu/libc-version.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
+#include <unistd.h>
 
 #include "library.h"
 
-/* Weak, so that musl's loader accepts the library: it then stays passive, and the harness says why. */
+#ifdef __GLIBC__
+#include <gnu/libc-version.h>
+
+/* Weak, so that musl's loader accepts this library too: it then stays passive, as after a static wrapper. */
 #pragma weak gnu_get_libc_version
 #pragma weak dlvsym
 
-struct state *state;
-char state_path[PATH_MAX];
+static bool fits_c_library(void) { return gnu_get_libc_version; }
+
+/* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable. */
+static void *find_newer(const char *name) {
+    return dlvsym && strstr(name, "pthread_cond_") ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+}
+#else
+static bool fits_c_library(void) { return true; }
+
+#define find_newer(name) NULL
+
+/* system() and popen() start the shell without our exec functions, and it may need the other library. */
+__attribute__((constructor)) static void prepare_for_shell(void) { preload_for(PROGRAM_OTHER); }
+#endif
 
 void *find_real(const char *name) {
     int saved_errno = errno;
-    void *found = NULL;
-    /* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable. */
-    if (dlvsym && strcmp(name, "pthread_cond_timedwait") == 0) found = dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2");
+    void *found = find_newer(name);
     if (!found) found = dlsym(RTLD_NEXT, name);
     errno = saved_errno;
     return found;
@@ -28,22 +38,16 @@ void *find_real(const char *name) {
 
 static void attach(void) {
     const char *path = getenv(STATE_VARIABLE);
-    if (!path || strlen(path) >= sizeof state_path || !gnu_get_libc_version) return;
-    long fd = kernel_call(SYS_openat, AT_FDCWD, (long)path, O_RDWR | O_CLOEXEC, 0, 0, 0);
-    if (fd < 0) return;
-    long address = kernel_call(SYS_mmap, 0, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    kernel_call(SYS_close, fd, 0, 0, 0, 0, 0);
-    if (address < 0) return;
-    strcpy(state_path, path);
-    state = (struct state *)address;
+    if (!path || !fits_c_library() || tracer_steps_us(OFFERING_LIBRARY) || !map_state(path)) return;
     install_wake_handler();
     join_server();
 }
 
-/* Other libraries' constructors may call us before ours has run. */
+/* Other libraries' constructors may call us before ours has run, and a sanitizer before there is an
+ * environment. */
 bool stepping(void) {
     static bool tried;
-    if (!tried) {
+    if (!tried && environ) {
         tried = true;
         attach();
     }

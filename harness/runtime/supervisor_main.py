@@ -1,4 +1,4 @@
-"""The keeper: a small program that is the parent of one server's processes.
+"""The supervisor: a small program that is the parent of one server's processes.
 
 On Linux it adopts every daemon that they leave, so that none can hide and each one's exit is seen.
 When its input ends it kills them all, which holds even if the harness gets SIGKILL.
@@ -15,10 +15,20 @@ import time
 
 _PR_SET_CHILD_SUBREAPER = 36
 _POLL_SECONDS = 0.1
+_DISMISSALS = (0, -signal.SIGUSR1, -signal.SIGUSR2)  # Erlang ends its helpers by a signal of this kind.
+_CRASHES = (
+    signal.SIGSEGV,
+    signal.SIGBUS,
+    signal.SIGABRT,
+    signal.SIGFPE,
+    signal.SIGILL,
+    signal.SIGTRAP,
+    signal.SIGSYS,
+)
 
 
 class Family:
-    """The keeper's descendants, found through /proc."""
+    """The supervisor's descendants, found through /proc."""
 
     def children(self, pid: int) -> list[int]:
         found: list[int] = []
@@ -52,7 +62,7 @@ class MarkedFamily(Family):
         return [int(row[0]) for row in rows if row[1:2] == [b"%d" % pid]]
 
 
-class Keeper:
+class Program:
     def __init__(self, family: Family) -> None:
         self._family = family
         self._started: dict[int, tuple[str, str]] = {}  # pid: name and role
@@ -130,13 +140,17 @@ class Keeper:
     def _daemons(self) -> list[int]:
         return [pid for pid in self._family.children(os.getpid()) if pid not in self._started]
 
+    def _is_death(self, status: int) -> bool:
+        """Of an orphan. While the processes that we started live, it is only their helper."""
+        return -status in _CRASHES or (bool(self._launchers) and status not in _DISMISSALS)
+
     def _reap(self) -> None:
         while exited := _next_exit():
             pid, status, program = exited
             name, role = self._started.pop(pid, (program, "daemon"))
             if role == "server" and status == 0:
                 self._launchers.append(name)
-            elif role != "daemon" or status != 0:
+            elif role != "daemon" or self._is_death(status):
                 _send("exit", [name, role, status])
         if self._launchers and not self._daemons():
             _send("exit", [self._launchers[-1], "server", 0])
@@ -185,16 +199,16 @@ def _adopt_orphans() -> bool:
 
 
 def main(lifeline: str, mark: str, method: str) -> None:
-    # The warden waits for us through this pipe, and must not wait for a server.
+    # The clean-up process waits for us through this pipe, and must not wait for a server.
     os.set_inheritable(int(lifeline), False)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    keeper = Keeper(Family() if method == "adopt" and _adopt_orphans() else MarkedFamily(mark))
+    supervisor = Program(Family() if method == "adopt" and _adopt_orphans() else MarkedFamily(mark))
     try:
         with contextlib.suppress(ConnectionError):
-            keeper.serve()
+            supervisor.serve()
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        keeper.kill()
+        supervisor.kill()
 
 
 if __name__ == "__main__":
