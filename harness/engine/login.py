@@ -77,7 +77,7 @@ def log_off(world: World, client: Client) -> None:
 
 def drop_connection(world: World, client: Client) -> None:
     waiting.require_open(world, client)
-    waiting.before_action(world, but=client)
+    waiting.before_action(world, but=client, dropping=True)
     if client.open and not client.record.commands.outstanding:
         vital_checks.check_last_reading(world, client)
     _hang_up(world, client, reset=True)

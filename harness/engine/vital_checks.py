@@ -62,6 +62,11 @@ def expect_unchanged(world: World, client: Client, vital: str, turns: int) -> No
     record, count = client.record, client.record.count
     at_present = count.moment != "turn"
     _, first = readings.read(world, client, vital, "now" if at_present else "turn")
+    if at_present and record.turns.has_changed_since_the_end(vital):
+        raise CouldNotTell(
+            f"{report.label(vital)} changed as a turn ended, while the harness waited for its present value. "
+            "Wait a turn before this step."
+        )
     if at_present:  # So the turns to watch are those still to come.
         count.reach(max(count.turn, record.turns.current.number - 1))
     world.checks.count()

@@ -27,18 +27,25 @@ def for_commands(world: World, *, but: Client | None = None) -> None:
     evidence.require_fences(world.now, but=record)
 
 
-def before_action(world: World, *, but: Client | None = None) -> None:
+def before_action(world: World, *, but: Client | None = None, dropping: bool = False) -> None:
     for_commands(world, but=but)
     # What the action does must not get into the reading of a turn that has ended.
     for client in world.clients:
-        for_reading(world, client)
+        for_reading(world, client, dropping=dropping and client is but)
 
 
-def for_reading(world: World, client: Client) -> None:
-    """That of a turn which has ended, if it is still to come."""
-    turns = client.record.turns
-    number = turns.current.number
-    world.wait_until(lambda: turns.closes_at if client.open and turns.current.number == number else 0)
+def for_reading(world: World, client: Client, *, dropping: bool = False) -> None:
+    """That of a turn which has ended, if it is still to come. A drop does not wait behind its own lag."""
+    turns, own = client.record.turns, client.record.own
+    number, limit = turns.current.number, world.now + world.timings.reply
+
+    def closes_at() -> int:
+        due = turns.closes_at if client.open and turns.current.number == number else 0
+        return min(due, limit) if dropping and own.awaits("poll") else due
+
+    world.wait_until(closes_at)
+    if dropping and turns.closes_at and turns.current.number == number:
+        turns.close_unread("the connection was dropped before its poll was answered", world.now)
 
 
 def look(

@@ -397,7 +397,11 @@ class Judge:
 
     @judges("I have a {vital} of {value}")
     def _present(self, step):
-        return _among(self._values(step.who, step.values["vital"], *self._window()), step.values["value"])
+        visit, (first, last) = self._visits[step.who], self._window()
+        ended_at, _, end = self._end_of(visit, max(visit.counts))
+        if self._began.time <= ended_at + self._delay and not visit.acted:
+            first = min(first, end)  # Only the wait for that turn's push has moved the time on.
+        return _among(self._values(step.who, step.values["vital"], first, last), step.values["value"])
 
     def _after_no_turns(self, visit, vital, count):
         """Pairs of a value and the number of turns that had then ended."""

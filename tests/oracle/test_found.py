@@ -173,18 +173,20 @@ def test_a_drop_does_not_wait_for_a_poll_behind_the_players_own_lag(enter):
     asked_at = now(game)
     ann.drop_connection()
     assert now(game) <= asked_at + 1000
+    with pytest.raises(CouldNotTell, match="dropped before its poll"):
+        ann.expect_timeline([(1, {"HP": 15})])
 
 
-def test_a_present_value_waits_for_the_push_of_a_round_in_mid_turn(enter):
+def test_straight_after_a_count_the_present_is_that_turns_end(enter):
     _, ann = enter(vitals="pushed_late", phase=600)
-    ann.wait(2)
-    ann.expect_vital_now("HP", 23)
+    ann.wait(2)  # The next round comes while the turn waits for its push.
+    ann.expect_vital_now("HP", 22)
 
 
 def test_unchanged_does_not_compare_a_turn_with_itself(enter):
     _, ann = enter(slow="queue", vitals="pushed_late", turns="marker", phase=600)
     ann.type("look")
-    with pytest.raises(Failed):
+    with pytest.raises(CouldNotTell, match="changed as a turn ended"):
         ann.expect_unchanged("HP", turns=1)
 
 
@@ -192,3 +194,12 @@ def test_a_reply_just_before_the_marker_is_not_the_rounds_reading(enter):
     _, ann = enter(pulsed=True, slow="queue", vitals="on_request", turns="marker", phase=400)
     ann.type("stats")
     ann.expect_timeline([(1, {"HP": 21})])
+
+
+def test_a_silent_command_ahead_of_a_poll_does_not_get_into_the_turns_reading(enter):
+    game, ann = enter(pulsed=True, slow="lag", vitals="after_commands", turns="marker")
+    game.wait(2)
+    ann.type("hit Ann")
+    ann.type("sneak")  # It runs just after the third round.
+    with pytest.raises(CouldNotTell, match="a command ran between"):
+        ann.expect_vital_within(1, "MP", 29)

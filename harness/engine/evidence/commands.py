@@ -62,7 +62,9 @@ class Commands:
         if last in self.outstanding and last is not None:
             if output.words and last.followed_at is None and now - last.sent_at <= self._timings.reply:
                 last.followed_at = now
-            if self._is_proved_at_once(last, output) or (last.proof == "any words" and output.words):
+            if self._is_proved_at_once(last, output, news=news) or (
+                last.proof == "any words" and output.words
+            ):
                 return self.answer([last], now, prompted=output.prompted)
             if alone and self._is_proved_in_time(last, output):
                 self.answer([last], now, prompted=output.prompted)
@@ -71,9 +73,10 @@ class Commands:
                 return None
         return self._guess(output, news=news)
 
-    def _is_proved_at_once(self, command: Command, output: Output) -> bool:
-        blur = 0 if command.proof == "fence" else self._timings.jitter // 4
-        return output.at - command.sent_at <= blur and bool(output.words)
+    def _is_proved_at_once(self, command: Command, output: Output, *, news: bool) -> bool:
+        if command.proof == "fence":  # A command may wake the server just as its chatter is due.
+            return output.at == command.sent_at and news
+        return output.at - command.sent_at <= self._timings.jitter // 4 and bool(output.words)
 
     def _is_proved_in_time(self, command: Command, output: Output) -> bool:
         if output.with_round or not output.words or output.at - command.sent_at > self._timings.reply:

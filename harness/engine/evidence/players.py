@@ -71,7 +71,9 @@ class Evidence:
         answered = [command for command in before if command.answered_at == now]
         if answered or any(command.likely_at == now for command in before):
             self._untold |= {other for other in self.records if other is not record and other.turns.entered}
-        if any(command.followed_at is None for command in answered) or (was_running and output.words):
+        # A poll runs after all that was typed before it, which may have said nothing.
+        silent = own_replies and any(c.proof == "fence" and not (c.heard_at or c.followed_at) for c in before)
+        if any(c.followed_at is None for c in answered) or (was_running and output.words) or silent:
             for other in self.records:
                 other.turns.on_command_running(now)
         # A fence is not sent in time to be the answer, so the words that follow a command serve.

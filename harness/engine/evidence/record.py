@@ -10,8 +10,10 @@ from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
 from harness.engine.evidence.words import WordFinder
 from harness.profile import Profile
-from harness.timeline import Turn, Visit
+from harness.timeline import SECOND, Turn, Visit
 from harness.wire.events import Event, Gmcp, GoAhead, Marker, Reading, Text, VitalsLost
+
+_MOMENT = SECOND // 1000  # Any less would shift the timers of a server that counts in milliseconds.
 
 
 class Record:
@@ -178,7 +180,7 @@ class Record:
         unfenced = [command for command in self.commands.outstanding if command.proof == "fence"]
         if not unfenced or self.own.awaits("fence"):
             return None
-        return max(unfenced[-1].sent_at + self._timings.reply + 1, self._clear_at)
+        return max(unfenced[-1].sent_at + self._timings.reply + _MOMENT, self._clear_at)
 
     def _keep_alive_at(self) -> int | None:
         keep_alive = self._profile.turn.keep_alive

@@ -75,7 +75,7 @@ class MarkedTurns(TurnSplitter):
         self._last_round = self._round_at = now
         self._commanded, self.rounds = False, self.rounds + 1
         self._end(now, now)
-        if self._has_final_reading(now) and not crowded and not self._delay:
+        if self._has_final_reading(now) and not (crowded or self._delay or self._needs_poll(now)):
             self._close(now)
         self._commanded = self._commanded or crowded
 

@@ -19,6 +19,7 @@ class Sample:
     reply: bool  # a command brought it, so it says nothing about the rest of the turn
     at_once: bool  # at that command's own instant, so no timer can have fired since
     polled: bool
+    crowded: bool  # a command was outstanding, so it may be a reply from just before the round
 
 
 @dataclass
@@ -94,6 +95,10 @@ class TurnSplitter(ABC):
         """When a turn that has ended will have its reading."""
         return self._ending.closes_at if self._ending else 0
 
+    def has_changed_since_the_end(self, vital: str) -> bool:
+        """Whether the latest value may already be that of a turn which has ended, and not closed."""
+        return self._ending is not None and self.changed_at.get(vital, -1) >= self._ending.at
+
     @property
     def previous(self) -> Turn:
         return self.visit.turns[self.current.number - 1]
@@ -125,7 +130,9 @@ class TurnSplitter(ABC):
             return
         if not self.entered and self._sample:
             self._close(now)
-        sample = Sample(vitals, now, self._is_reply(now), self._command_at == now, polled)
+        sample = Sample(
+            vitals, now, self._is_reply(now), self._command_at == now, polled, self.expects_replies
+        )
         self._before_reading(sample)
         for name, value in vitals.items():
             if self.latest is None or self.latest.vitals.get(name) != value:
@@ -144,7 +151,7 @@ class TurnSplitter(ABC):
         ending = self._ending
         if ending is None or now < ending.closes_at:
             return
-        if self._vitals.poll is not None and not ending.polled and not self._has_final_reading(ending.at):
+        if not ending.polled and self._needs_poll(ending.at):
             ending.polled = self.wants_poll = True
             ending.closes_at = now + max(self._timings.reply, self._timings.turn // 2)
         else:
@@ -187,6 +194,10 @@ class TurnSplitter(ABC):
         if sample.polled and not (self._ending and self._ending.polled):
             return False  # An earlier poll's reply may have come just before the round.
         return not sample.reply or sample.at >= end
+
+    def _needs_poll(self, end: int) -> bool:
+        unsure = self._sample is not None and self._sample.crowded
+        return self._vitals.poll is not None and (unsure or not self._has_final_reading(end))
 
     def _has_fresh_reading(self, end: int) -> bool:
         return self._has_final_reading(end) or (self._read_unasked and self._vitals.poll is None)
