@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Value = int | str
+from harness.values import Number, Value
+
 Verdict = Literal["passed", "failed", "could not tell"]
 
 SECOND = 1_000_000_000  # game time is in nanoseconds since the scenario began
@@ -15,7 +16,7 @@ class Change:
 
     vital: str
     cause: str
-    amount: int
+    amount: Number
 
 
 @dataclass(slots=True)

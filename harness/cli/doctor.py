@@ -5,8 +5,11 @@ from pathlib import Path
 from textwrap import indent
 
 from harness.cli._options import add_settings, settings_of
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.gherkin.project import user_data_of
 from harness.tools.doctor import examine
+from harness.tools.doctor.printing import as_toml
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--roll", metavar="COMMAND", help="a command that rolls dice, to check that they repeat"
     )
+    parser.add_argument(
+        "--print-profile", action="store_true", help="only print the profile, with all that it inherits"
+    )
     add_settings(parser)
 
 
@@ -30,6 +36,9 @@ def run(args: argparse.Namespace) -> int:
     here = Path.cwd()
     project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
     settings = {**user_data_of(project), **settings_of(args)}
+    if args.print_profile:
+        print(as_toml(cached_profile(Settings.parse(settings).profile, project)), end="")
+        return 0
     findings = []
     for finding in examine(
         settings, project, fixtures=args.fixture, name=args.name, slow=args.slow, roll=args.roll

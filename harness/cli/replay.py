@@ -8,6 +8,7 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.profile import load_profile
 from harness.profile.loading import default_name
+from harness.values import Value
 from harness.wire import Event, Gmcp, Reading, Text, read_capture, replay
 
 
@@ -39,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _table(names: tuple[str, ...], readings: list[tuple[float, dict[str, int | str]]]) -> str:
+def _table(names: tuple[str, ...], readings: list[tuple[float, dict[str, Value]]]) -> str:
     shown = [name for name in names if any(name in values for _, values in readings)]
     rows = [["seconds", *shown]]
     rows += [[f"{at:.3f}", *(str(values.get(name, "")) for name in shown)] for at, values in readings]

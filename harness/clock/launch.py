@@ -33,11 +33,14 @@ class Launch:
     """A command to run beside them, in the same pid and network namespaces, without `env`."""
 
 
-def start_date(seed: int, *, mid_second: bool) -> datetime:
+def start_date(seed: int, *, mid_second: bool, date: datetime | None = None) -> datetime:
     milliseconds = seed * MILLISECONDS_BETWEEN_SEEDS % 999 + 1 if mid_second else 0
-    return FIRST_DATE + timedelta(
-        seconds=seed * SECONDS_BETWEEN_SEEDS % SECONDS_IN_YEAR, milliseconds=milliseconds
-    )
+    date = date or FIRST_DATE + timedelta(seconds=seed * SECONDS_BETWEEN_SEEDS % SECONDS_IN_YEAR)
+    return date + timedelta(milliseconds=milliseconds)
+
+
+def _since_1970(date: datetime) -> int:
+    return int(date.timestamp()) * 10**9 + date.microsecond * 1000
 
 
 def write_state(
@@ -55,9 +58,8 @@ def write_state(
     if len(awaited_ports) > MAX_AWAITED_PORTS:
         raise CouldNotTell(f"The stepped clock can wait for at most {MAX_AWAITED_PORTS} outside services.")
     ports = [*awaited_ports, *[0] * (MAX_AWAITED_PORTS - len(awaited_ports))]
-    date = int(start.timestamp()) * 10**9 + start.microsecond * 1000
     random_key = (seed * 0xD1342543DE82EF95 + launch * 0x2545F4914F6CDD1D) % 2**64
-    settings = SETTINGS.pack(STATE_VERSION, now, date, random_key, game_port, one_cpu, *ports)
+    settings = SETTINGS.pack(STATE_VERSION, now, _since_1970(start), random_key, game_port, one_cpu, *ports)
     path = folder / f"state-{os.urandom(8).hex()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -90,3 +92,10 @@ def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str
             "RUBYLIB": binaries,
         }
     return env
+
+
+def command_environment(*, binaries: str, date: datetime) -> dict[str, str]:
+    """For a one-off command, which sees that date standing still, and whose waits are real."""
+    server = server_environment(binaries=binaries, state="", seed=0)
+    preload = {name: text for name, text in server.items() if name.startswith("LD_")}
+    return preload | {"MUD_HARNESS_DATE": str(_since_1970(date))}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness.clock.binaries import LAUNCHER, SIDECAR, library_folder
 from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_error
-from harness.clock.launch import Launch, server_environment, start_date, write_state
+from harness.clock.launch import Launch, command_environment, server_environment, start_date, write_state
 from harness.clock.ledger import Ledger
 from harness.clock.protocols import Wire
 from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Idle, Sidecar, greet, parse_report
@@ -35,11 +35,12 @@ class SteppedClock:
         watchdog_seconds: float,
         start_mid_second: bool = False,
         one_cpu: bool = False,
+        date: datetime | None = None,
     ) -> None:
         self.watchdog_seconds = watchdog_seconds
         self.on_wait: Callable[[], None] = lambda: None
         self._seed, self._one_cpu = seed, one_cpu
-        self._start = start_date(seed, mid_second=start_mid_second)
+        self._start = start_date(seed, mid_second=start_mid_second, date=date)
         self._folder = workdir.absolute() / ".clock"
         self._now = 0
         self._launches = 0
@@ -57,6 +58,15 @@ class SteppedClock:
 
     def date(self) -> datetime:
         return self._start + timedelta(microseconds=self._now // 1000)
+
+    def date_for_commands(self, path: Callable[[Path], str]) -> dict[str, str]:
+        return command_environment(binaries=path(library_folder()), date=self.date())
+
+    def skip(self, span: int) -> None:
+        """While no server runs."""
+        _require_in_range(self._now + span)
+        self.close()
+        self._now += span
 
     def launch(
         self,
@@ -104,8 +114,7 @@ class SteppedClock:
         self._finish_instant(wires)
 
     def advance(self, until: int, wires: Sequence[Wire], *, stop_at_any_wake: bool = False) -> None:
-        if until > LATEST_TIME:
-            raise CouldNotTell("The stepped clock cannot go past 73 years of game time.")
+        _require_in_range(until)
         before = heard(wires)
         if not self._has_settled:
             self.settle(wires)
@@ -206,3 +215,8 @@ class SteppedClock:
         if time.monotonic() - self._last_check >= PATIENCE_SECONDS:
             self._last_check = time.monotonic()
             self.on_wait()
+
+
+def _require_in_range(moment: int) -> None:
+    if moment > LATEST_TIME:
+        raise CouldNotTell("The stepped clock cannot go past 73 years of game time.")

@@ -2,9 +2,10 @@
 
 from harness.engine import vital_checks, waiting
 from harness.engine.client import Client
-from harness.engine.evidence import aliases
+from harness.engine.evidence import aliases, nanoseconds
 from harness.engine.world import World
-from harness.errors import Failed
+from harness.errors import CouldNotTell, Failed
+from harness.profile.play import AnsweredCommand
 
 
 def type_command(world: World, client: Client, command: str) -> None:
@@ -35,6 +36,26 @@ def stop_server(world: World, *, kill: bool) -> None:
         vital_checks.check_last_reading(world, client)
     world.require_no_error(unfinished=True)
     world.stop(kill=kill)
+
+
+def reload_server(world: World, admin: Client, reload: AnsweredCommand) -> None:
+    waiting.before_action(world)
+    waiting.require_open(world, admin)
+    record, seconds = admin.record, world.setup.profile.server.start_seconds
+    with world.server.booting():
+        world.send(admin, reload.send, "any words")
+        back = waiting.while_open(
+            world, admin, lambda: reload.expect.search(record.text), nanoseconds(seconds)
+        )
+    if not back:
+        waiting.require_open(world, admin)
+        raise CouldNotTell(
+            f'Nothing matched admin.reload.expect within {seconds:g} s of "{reload.send}".'
+            f"{world.excerpt(record.text)}"
+        )
+    # The others are told a moment later, and subscribe to their vitals again.
+    world.pass_time(world.timings.reply + nanoseconds(world.setup.profile.vitals.delay_seconds))
+    world.evidence.on_action(world.now)
 
 
 def expect_disconnected(world: World, client: Client) -> None:

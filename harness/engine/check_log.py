@@ -2,7 +2,8 @@
 
 from harness.engine.wanted import Wanted
 from harness.errors import CouldNotTell, Failed
-from harness.timeline import Observation, Timeline, Value
+from harness.timeline import Observation, Timeline
+from harness.values import Value
 
 RECORD_HINT = "Run `mud-harness record` on this file to fill it in."
 

@@ -1,12 +1,13 @@
-"""Checks the game's database, once every command has run."""
+"""Checks the game's database and saved characters, once every command has run."""
 
 from collections.abc import Callable, Sequence
 
 from harness.engine import rows, waiting
 from harness.engine.evidence import aliases
-from harness.engine.wanted import Wanted, as_value
+from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import Failed
+from harness.values import as_value
 
 
 def _look(world: World, read: Callable[[], waiting.Found]) -> waiting.Found:
@@ -35,7 +36,5 @@ def expect_rows(world: World, table: str, expected: Sequence[rows.Row]) -> None:
 
 
 def expect_saved(world: World, name: str, field: str, wanted: Wanted) -> None:
-    value = waiting.look(
-        world, lambda: world.database.saved_field(world.lease.aliases.get(name, name), field)
-    )
+    value = _look(world, lambda: world.server.seeder.saved_field(world.lease.aliases.get(name, name), field))
     world.checks.compare(f'The saved {field} of "{name}"', wanted, as_value(rows.cell_text(value)))

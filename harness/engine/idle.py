@@ -10,7 +10,8 @@ from harness.engine.evidence import Record
 from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell
-from harness.timeline import Value, Visit
+from harness.timeline import Visit
+from harness.values import Value
 
 
 class IdleWorld(World):

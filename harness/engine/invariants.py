@@ -1,7 +1,6 @@
 """What must hold on every turn: the profile's invariants, and those that steps add."""
 
 import operator
-import re
 from collections.abc import Callable, Mapping
 
 from harness import names
@@ -9,7 +8,8 @@ from harness.engine.rows import show_rows
 from harness.errors import CouldNotTell, Failed
 from harness.profile import Profile
 from harness.profile.watch import COMPARISON, Invariant
-from harness.timeline import Turn, Value
+from harness.timeline import Turn
+from harness.values import Number, Value, as_value
 
 _OPERATORS = {
     "<": operator.lt,
@@ -77,9 +77,9 @@ class Invariants:
             raise Failed(f'The invariant "{name}" does not hold {when}: {breach}')
         return True
 
-    def _operand(self, word: str, vitals: Mapping[str, Value]) -> int | None:
-        if re.fullmatch(r"[+-]?[0-9]+", word):
-            return int(word)
+    def _operand(self, word: str, vitals: Mapping[str, Value]) -> Number | None:
+        if isinstance(number := as_value(word), Number):
+            return number
         value = vitals.get(names.find(word, self._profile.vitals.names, "vital"))
         if isinstance(value, str):
             raise CouldNotTell(f'An invariant compares {word}, which is "{value}" and not a number.')

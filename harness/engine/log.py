@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from harness.engine.evidence import Sought
 from harness.profile.watch import Log as LogSection
 from harness.timeline import Change, LogLine
+from harness.values import Number, as_value
 
 # The rest of a stack trace, in Python, Java, .NET and their like.
 _INDENTED = re.compile(r"\s+\S|Caused by: ")
 _EXCEPTION = re.compile(r"[\w.]+(?:Error|Exception|Exit|Interrupt|Warning)\b")
 _ABOUT_THE_STOP = re.compile(r"(?i)SIGTERM|\bsignal\b|shutting down|terminated|SystemExit|CancelledError")
-_NUMBER = re.compile(r"[+-]?[0-9]+")
 
 
 @dataclass
@@ -92,9 +92,9 @@ class Log:
             for name, cause in self._section.causes.items():
                 if match := cause.pattern.search(line.text):
                     groups = match.groupdict()
-                    amount, about = groups["amount"] or "", groups.get("character") or character
-                    if about.casefold() == character.casefold() and _NUMBER.fullmatch(amount):
+                    amount, about = as_value(groups["amount"] or ""), groups.get("character") or character
+                    if about.casefold() == character.casefold() and isinstance(amount, Number):
                         yield Change(
-                            cause.vital, groups.get("cause") or name, int(amount) * (-1 if cause.loss else 1)
+                            cause.vital, groups.get("cause") or name, -amount if cause.loss else amount
                         )
                     break

@@ -12,6 +12,7 @@ from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed
 from harness.profile import Profile, fill
 from harness.profile.play import Exchange
+from harness.wire import Reading
 
 
 def entering_takes_an_answer(profile: Profile) -> bool:
@@ -37,9 +38,7 @@ def enter_game(world: World, client: Client) -> None:
 
     def entered() -> bool:
         if not record.turns.entered:
-            _check_refusals(
-                world, client, client.dialogue_text + "".join(record.pieces[client.dialogue_piece :])
-            )
+            _check_refusals(world, client, _unread(client))
         return record.turns.entered
 
     poll, seconds = profile.vitals.poll, profile.login.timeout_seconds
@@ -109,6 +108,15 @@ def _play(world: World, client: Client, name: str, *, enters: bool = False) -> N
             world.send(client, fill(answer, client.values), "any words")
         index += 1
     client.dialogue_text, client.dialogue_piece = terminal.buffer, terminal.piece
+    if enters and not world.setup.profile.vitals.names:  # No reading will end turn 0.
+        waiting.for_replies(world)
+        _check_refusals(world, client, _unread(client))
+        world.evidence.on_events(client.record, [Reading({})], world.now)
+        world.settle()
+
+
+def _unread(client: Client) -> str:
+    return client.dialogue_text + "".join(client.record.pieces[client.dialogue_piece :])
 
 
 def _await_prompt(world: World, client: Client, terminal: Terminal, name: str, index: int) -> int:

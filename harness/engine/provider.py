@@ -116,13 +116,13 @@ class _Shared:
     def __init__(self, first: Setup) -> None:
         self._setup = copy.copy(first)
         self._setup.plan = copy.copy(first.plan)
-        self._setup.plan.characters = {}
+        self._setup.plan.characters, self._setup.plan.admin = {}, None
         self._server: Server | None = None
         self._leases_left = 0
 
     def join(self, setup: Setup) -> ServerLease:
         lease, characters = ServerLease(self, setup), self._setup.plan.characters
-        for name, character in setup.plan.characters.items():
+        for name, character in setup.plan.everybody.items():
             alias = _unused(name, {taken.casefold() for taken in characters})
             characters[alias] = replace(character, name=alias)
             if alias != name:

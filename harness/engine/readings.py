@@ -9,7 +9,7 @@ from harness.engine.evidence.count import Moment
 from harness.engine.world import World
 from harness.errors import CouldNotTell
 from harness.report.text import label
-from harness.timeline import Value
+from harness.values import Value
 
 
 def read(world: World, client: Client, vital: str, moment: Moment | None = None) -> tuple[int, Value]:

@@ -1,5 +1,7 @@
 from harness.timeline import Turn
 
+MASK = "********"
+
 
 class Secrets:
     """Passwords, to be kept out of transcripts, logs and messages."""
@@ -13,7 +15,7 @@ class Secrets:
 
     def mask(self, text: str) -> str:
         for word in self._words:
-            text = text.replace(word, "********")
+            text = text.replace(word, MASK)
         return text
 
     def hide_in(self, turn: Turn) -> None:

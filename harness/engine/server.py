@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 
 from harness.clock import Clock, RealClock, SteppedClock, Wire, library_folder
 from harness.engine.evidence import nanoseconds
@@ -17,7 +17,7 @@ from harness.runtime import (
     remove_scratch_folder,
     scratch_folder,
 )
-from harness.seeding import Database, create_database, seed
+from harness.seeding import Database, Seeder, create_database
 from harness.timeline import SECOND, LogLine
 
 _CLOCK_PORT = "harness_clock"
@@ -46,6 +46,8 @@ class Server:
 
     def _lay_out(self, cleanup: ExitStack) -> None:
         setup, profile, settings = self.setup, self.setup.profile, self.setup.settings
+        if setup.plan.date and not setup.stepped:
+            raise CouldNotTell("Only the stepped clock can give a server another date.")
         self.workdir = scratch_folder()
         cleanup.callback(remove_scratch_folder, self.workdir)
         self.clock: Clock = RealClock()
@@ -56,6 +58,7 @@ class Server:
                 watchdog_seconds=profile.server.watchdog_seconds,
                 start_mid_second=profile.server.start_mid_second,
                 one_cpu=profile.server.one_cpu,
+                date=setup.plan.date,
             )
             self.clock.on_wait = self._while_waiting
         cleanup.callback(self.clock.close)
@@ -90,15 +93,20 @@ class Server:
         setup.working_on = "start"
         self.runtime.prepare(self.values)
         setup.working_on = "seeding"
-        seed(
+        self.seeder = Seeder(
             profile,
             setup.plan,
             database=self.database,
             workdir=self.workdir,
             values=self.values,
             date=self.clock.date(),
-            run=lambda command, stdin: self.runtime.run(command, self.values, stdin=stdin),
+            run=self._run_command,
         )
+        self.seeder.seed()
+
+    def _run_command(self, command: Sequence[str], stdin: str) -> str:
+        env = self.clock.date_for_commands(self.runtime.path) if isinstance(self.clock, SteppedClock) else {}
+        return self.runtime.run(command, self.values, stdin=stdin, env=env)
 
     def boot(self) -> None:
         """Launch the server unless it is up, and wait until it is ready."""
@@ -124,6 +132,24 @@ class Server:
         except Failed as error:
             raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
         self._ready = True
+
+    @contextmanager
+    def booting(self) -> Iterator[None]:
+        """A server may be busy for far longer than in play."""
+        limits, clock = self.setup.profile.server, self.clock
+        if isinstance(clock, SteppedClock):
+            clock.watchdog_seconds = limits.start_seconds
+        try:
+            yield
+        finally:
+            if isinstance(clock, SteppedClock):
+                clock.watchdog_seconds = limits.watchdog_seconds
+
+    def stay_down(self, span: int) -> None:
+        if isinstance(self.clock, SteppedClock):
+            self.clock.skip(span)
+        else:
+            self.clock.advance(self.clock.now + span, [])
 
     def launch(self) -> None:
         """Start its processes, and wait for nothing."""

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Hashable
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from harness import names
 from harness.engine.evidence import Timings
@@ -15,6 +17,7 @@ from harness.seeding import Plan
 
 _NAME_VARIABLE = "MUD_HARNESS_NAME"
 _PASSWORD_VARIABLE = "MUD_HARNESS_PASSWORD"
+_YEARS = range(1971, 2181)  # With 73 years of game time, nanoseconds still fit in 64 bits.
 
 
 class Setup:
@@ -36,6 +39,26 @@ class Setup:
         if name == self.profile.turn.setting and not _is_positive(value):
             raise CouldNotTell(f'{name} is the length of a round, so it must be above 0, not "{value}".')
         self.changed_settings[name] = value
+
+    def set_date(self, date: datetime | str) -> None:
+        """One with no offset is in the server's time zone."""
+        try:
+            parsed = datetime.fromisoformat(date.strip()) if isinstance(date, str) else date
+        except ValueError:
+            raise CouldNotTell(f'"{date}" is not a date such as "2031-12-31 23:59".') from None
+        if parsed.year not in _YEARS:
+            raise CouldNotTell(
+                f"The date must be in the years {_YEARS[0]} to {_YEARS[-1]}, not {parsed.year}."
+            )
+        if parsed.tzinfo is None:
+            zone = self.profile.server.env.get("TZ")
+            try:
+                parsed = parsed.replace(tzinfo=ZoneInfo(zone) if zone else UTC)
+            except (LookupError, ValueError):
+                raise CouldNotTell(
+                    f'TZ is "{zone}", so give the date an offset, as in "{date}+01:00".'
+                ) from None
+        self.plan.date = parsed.astimezone(UTC)
 
     def _server_settings(self) -> dict[str, str]:
         turn = self.profile.turn
@@ -66,10 +89,14 @@ class Setup:
     def world(self) -> Hashable:
         """All that the server starts from, but its characters."""
         plan = self.plan
-        return self.settings, repr((plan.fixtures, plan.rows)), tuple(sorted(self.changed_settings.items()))
+        return (
+            self.settings,
+            repr((plan.fixtures, plan.rows, plan.date)),
+            tuple(sorted(self.changed_settings.items())),
+        )
 
     def starts_like(self, other: "Setup") -> bool:
-        return self.world() == other.world() and self.plan.characters == other.plan.characters
+        return self.world() == other.world() and self.plan.everybody == other.plan.everybody
 
     def character_name(self, name: str) -> str:
         return fill(self.profile.seeding.character_name, {"name": name})

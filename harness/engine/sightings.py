@@ -5,10 +5,11 @@ import json
 from harness.engine import readings, waiting
 from harness.engine.client import Client
 from harness.engine.evidence import aliases
-from harness.engine.wanted import Wanted, as_value
+from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, did_you_mean
 from harness.report.text import label
+from harness.values import as_value
 
 
 def expect_creature(world: World, client: Client, name: str, vital: str, wanted: Wanted) -> None:

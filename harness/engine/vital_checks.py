@@ -12,10 +12,13 @@ from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.report import text as report
 from harness.timeline import SECOND, Check, Observation
+from harness.values import Number, added
 
 
 def find_vital(name: str, known: Sequence[str]) -> str:
     """ "current HP" is the vital hp, unless the profile has one called current_hp."""
+    if not known:
+        raise CouldNotTell(f'There is no vital "{name}": the profile has no [vitals].')
     plain = names.fold(name).removeprefix("current_")
     whole_name_known = names.fold(name) in map(names.fold, known)
     return names.find(name if whole_name_known or plain == names.fold(name) else plain, known, "vital")
@@ -34,12 +37,13 @@ def expect_change(world: World, client: Client, vital: str, wanted: Wanted, turn
     turn, after = readings.read(world, client, vital)
     if isinstance(before, str) or isinstance(after, str):
         raise CouldNotTell(f'{report.label(vital)} is "{after}", which is not a number.')
-    passed = wanted.accepts(after - before)
+    found = added(after, -before)
+    passed = wanted.accepts(found)
     change, expected = wanted.text if wanted.unrecorded else f"a change of {wanted.text}", None
-    if isinstance(wanted.exact, int):
-        change, expected = f"{wanted.exact:+}", before + wanted.exact
+    if isinstance(wanted.exact, Number):
+        change, expected = f"{wanted.exact:+}", added(before, wanted.exact)
     check = Check(turn, vital, change, expected, after, passed)
-    _note(world, client, check, wanted, Observation(f"{after - before:+}", passed))
+    _note(world, client, check, wanted, Observation(f"{found:+}", passed))
     _conclude(world, client, [(check, wanted)])
 
 

@@ -1,21 +1,19 @@
 """What an expectation accepts: one value, a range, or a "?" that is yet to be recorded."""
 
-import re
 from dataclasses import dataclass
 
 from harness.errors import CouldNotTell
-from harness.timeline import Value
+from harness.values import Number, Value, as_value
 
 UNRECORDED = "?"
-_DASH = re.compile("[\u2010-\u2014\u2212]")  # what word processors make of a minus
 
 
 @dataclass(frozen=True)
 class Wanted:
     text: str
     exact: Value | None = None
-    least: int | None = None
-    most: int | None = None
+    least: Number | None = None
+    most: Number | None = None
 
     @classmethod
     def of(cls, value: "Wanted | Value") -> "Wanted":
@@ -31,9 +29,9 @@ class Wanted:
         if self.unrecorded:
             return False
         if self.exact is not None:
-            if isinstance(actual, int) and isinstance(self.exact, str):
+            if not isinstance(actual, str) and isinstance(self.exact, str):
                 raise CouldNotTell(
-                    f'"{self.exact}" is not a whole number, and the value that it is for is {actual}.'
+                    f'"{self.exact}" is not a number, and the value that it is for is {actual}.'
                 )
             return actual == self.exact
         if isinstance(actual, str):
@@ -41,24 +39,16 @@ class Wanted:
         return (self.least is None or actual >= self.least) and (self.most is None or actual <= self.most)
 
 
-def at_least(least: int) -> Wanted:
+def at_least(least: Number) -> Wanted:
     return Wanted(f"at least {least}", least=least)
 
 
-def at_most(most: int) -> Wanted:
+def at_most(most: Number) -> Wanted:
     return Wanted(f"at most {most}", most=most)
 
 
-def between(least: int, most: int) -> Wanted:
+def between(least: Number, most: Number) -> Wanted:
     """Both ends are included."""
     if least > most:
         raise CouldNotTell(f"Nothing is between {least} and {most}. Put the smaller number first.")
     return Wanted(f"between {least} and {most}", least=least, most=most)
-
-
-def as_value(value: Value) -> Value:
-    """A whole number in text is that number."""
-    if isinstance(value, int):
-        return value
-    plain = _DASH.sub("-", value)
-    return int(plain) if re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", plain) else value

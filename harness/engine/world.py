@@ -18,7 +18,8 @@ from harness.engine.setup import Setup
 from harness.engine.wanted import Wanted
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.seeding import Database
-from harness.timeline import SECOND, Timeline, Value, Visit
+from harness.timeline import SECOND, Timeline, Visit
+from harness.values import Value
 from harness.wire import Connection
 
 Arguments = ParamSpec("Arguments")

@@ -1,6 +1,7 @@
 import random
 import string
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -13,12 +14,14 @@ from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed
 from harness.game.order import OutOfOrder
-from harness.game.player import Player, Text, require_started, require_turn_count
+from harness.game.player import Player, Text, client_of, require_started, require_turn_count
+from harness.profile import fill
 from harness.profile.building import Invalid
+from harness.profile.play import Admin
 from harness.profile.watch import Invariant
 from harness.seeding import Plan
 from harness.seeding.plan import find_field
-from harness.timeline import Value
+from harness.values import Value
 
 
 class Game:
@@ -84,6 +87,22 @@ class Game:
         """With `turns=None` the effect is permanent."""
         self._plan().add_effect(self._character(character), effect, amount, turns)
 
+    def set_room(self, room: str | int, *, character: str | None = None) -> None:
+        self._plan().set_room(self._character(character), str(room))
+
+    def add_item(self, item: str | int, *, character: str | None = None) -> None:
+        self._plan().add_item(self._character(character), str(item))
+
+    def add_admin(self) -> None:
+        """Seed the profile's [admin], after the other characters. `admin` and `reload` need this."""
+        if self._admin.seeded and self._world.setup.settings.runtime != "attach":
+            self._plan().add_admin(self._admin)
+
+    def set_date(self, date: datetime | str) -> None:
+        """The date at which the server first starts."""
+        self._plan()
+        self._world.setup.set_date(date)
+
     def add_rows(self, table: str, new_rows: Sequence[Mapping[str, str | None]]) -> None:
         self._plan().add_rows(table, new_rows)
 
@@ -114,6 +133,12 @@ class Game:
         self.stop()
         self.start()
 
+    def reload(self) -> None:
+        """Have the admin type the profile's `admin.reload`, and wait until the game is back."""
+        if self._admin.reload is None:
+            raise CouldNotTell("The profile does not say how to reload the game: set admin.reload.")
+        self._world.perform(actions.reload_server, client_of(self.admin()), self._admin.reload)
+
     def wait(self, turns: int = 1) -> None:
         """Let that many turns' time pass, whoever is logged on."""
         require_turn_count(turns)
@@ -129,6 +154,22 @@ class Game:
     def log_on(self, name: str | None = None, password: str | None = None) -> Player:
         player = self.player(name)
         player.log_on(password)
+        return player
+
+    def admin(self) -> Player:
+        """The profile's [admin], who is logged on and in the game."""
+        admin, setup = self._admin, self._started("use the admin").setup
+        if admin.seeded and not setup.plan.admin and setup.settings.runtime != "attach":
+            raise OutOfOrder(
+                'The admin was not seeded. Add the step "the admin logs on" to the scenario itself or, '
+                "in Python, call add_admin before the start."
+            )
+        player = self.player(admin.name)
+        if not player._clients or player._clients[-1].left:
+            player.log_on(admin.password and fill(admin.password, {}))
+            player.enter_game()
+            for command in admin.commands:
+                player.type(command)
         return player
 
     # The log
@@ -191,8 +232,8 @@ class Game:
         self._started("read a table").perform(database_checks.expect_rows, table, expected)
 
     def expect_saved(self, field: str, wanted: Wanted | Value, *, character: str | None = None) -> None:
-        """Check a mapped field as the database has it now."""
-        find_field(field, self._world.setup.profile)
+        """Check a mapped field as the game has saved it by now."""
+        find_field(field, self._world.setup.profile, saved=True)
         wanted, name = self._world.wanted(wanted), self._character(character)
         self._started("read a field").perform(database_checks.expect_saved, name, field, wanted)
 
@@ -221,9 +262,20 @@ class Game:
         self._world.checks.note_seeding()
         return self._world.setup.plan
 
+    @property
+    def _admin(self) -> Admin:
+        if (admin := self._world.setup.profile.admin) is None:
+            raise CouldNotTell("The profile has no [admin].")
+        return admin
+
     def _character(self, name: str | None) -> str:
         setup = self._world.setup
-        known = [*setup.plan.characters] or [*self._players] or [*filter(None, [setup.name])]
+        admin = setup.profile.admin.name if setup.profile.admin else None
+        known = (
+            [*setup.plan.characters]
+            or [n for n in self._players if n != admin]
+            or [*filter(None, [setup.name])]
+        )
         if name is None and not known:
             raise OutOfOrder('There is no character yet. Add the step: I add player and character "NAME"')
         return known[-1] if name is None else name

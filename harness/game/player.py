@@ -11,7 +11,7 @@ from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, did_you_mean
 from harness.game.order import OutOfOrder
-from harness.timeline import Value
+from harness.values import Value
 
 if TYPE_CHECKING:
     from pexpect.spawnbase import SpawnBase
@@ -138,7 +138,7 @@ class Player:
         vital, wanted = self._vital(name), self._world.wanted(change)
         require_turn_count(turns)
         if isinstance(wanted.exact, str):
-            raise CouldNotTell(f'A change is a whole number, such as "+2" or "-5", not "{wanted.text}".')
+            raise CouldNotTell(f'A change is a number, such as "+2" or "-5", not "{wanted.text}".')
         if turns == 0 and not self._world.has_acted(self._entered):
             raise OutOfOrder("Nothing can change in 0 turns with no command, so this step checks nothing.")
         self._world.perform(vital_checks.expect_change, self._entered, vital, wanted, turns)

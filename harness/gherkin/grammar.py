@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from harness.engine.wanted import Wanted, as_value, at_least, at_most, between
+from harness.engine.wanted import Wanted, at_least, at_most, between
 from harness.errors import CouldNotTell, did_you_mean
+from harness.values import Number, as_value
 
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
 APOSTROPHE = "['\u2018\u2019\u02bc\u00b4]"
@@ -28,9 +29,14 @@ _FIELD = re.compile(r"\{(\w+):(\w+)\}")
 _WORDS = {"turns": "turns?", "rows": "rows?", "a": "an?", "greyed": "gr[ea]yed"}
 
 
+def number(text: str) -> Number:
+    if isinstance(value := as_value(text), str):
+        raise CouldNotTell(f'"{text}" is not a number.')
+    return value
+
+
 def whole_number(text: str) -> int:
-    value = as_value(text)
-    if isinstance(value, str):
+    if not isinstance(value := as_value(text), int):
         raise CouldNotTell(f'"{text}" is not a whole number.')
     return value
 
@@ -59,11 +65,11 @@ def wanted_in_cell(text: str) -> Wanted:
     """The same, without quotes."""
     match re.sub(SPACE, " ", text).lower().split():
         case ["at", "least", least]:
-            return at_least(whole_number(least))
+            return at_least(number(least))
         case ["at", "most", most]:
-            return at_most(whole_number(most))
+            return at_most(number(most))
         case ["between", least, "and", most]:
-            return between(whole_number(least), whole_number(most))
+            return between(number(least), number(most))
     return Wanted.of(text)
 
 

@@ -49,6 +49,11 @@ class Meaning:
         """Each value's name, and where it starts and ends in the text."""
         return [(each.name, each.start, each.end) for each in self._match.arguments] if self._match else []
 
+    def announce(self, game: object) -> None:
+        """Tells the game, before the scenario's first step, what this one will need."""
+        if self.entry and self.entry.announce and not self.problem:
+            self.entry.announce(game, **self.values)
+
     def call(self, context: object) -> None:
         """Runs the step's body. It must have no `problem`."""
         unnamed = [each.value for each in self._match.arguments if each.name is None]

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.errors import CouldNotTell, did_you_mean
 from harness.profile.building import Invalid, Key, build
-from harness.profile.placeholders import rename
+from harness.profile.placeholders import fill_one
 from harness.profile.whole import Profile
 from harness.textfiles import read_text
 
@@ -39,18 +39,28 @@ def load_profile(name_or_path: str | Path, relative_to: Path | None = None) -> P
     files = _with_ancestors(_locate(str(name_or_path), relative_to or Path.cwd()))
     # {dir} means the folder of the file that says it, so each ancestor gets a placeholder of its own.
     folders = {f"dir{depth or ''}": file.path.parent for depth, file in enumerate(files)}
-    merged: dict[str, Any] = {}
-    for placeholder, file in reversed(list(zip(folders, files, strict=True))):
-        _drop_alternatives(merged, file.data)
-        merged = _merge(merged, _with_folder(file.data, placeholder))
     try:
-        profile = build(Profile, merged)
+        profile = build(Profile, _merged(files, [f"{{{name}}}" for name in folders]))
     except Invalid as error:
         path = next((file.path for file in files if _has(file.data, error.key)), files[0].path)
         raise CouldNotTell(f"{path}: {_dotted(error.key)} {error}") from None
     profile.folders.update(folders)
     profile.files.extend(file.path for file in files)
     return profile
+
+
+def merged_data(profile: Profile) -> dict[str, Any]:
+    """All that its files say, as one file beside the first would."""
+    files = _with_ancestors(profile.files[0])
+    return _merged(files, ["{dir}", *(str(file.path.parent) for file in files[1:])])
+
+
+def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for folder, file in reversed(list(zip(folders, files, strict=True))):
+        _drop_alternatives(merged, file.data)
+        merged = _merge(merged, _with_folder(file.data, folder))
+    return merged
 
 
 def _locate(name: str, folder: Path) -> Path:
@@ -89,12 +99,12 @@ def _parse(path: Path) -> dict[str, Any]:
         raise CouldNotTell(f"{path} is not valid TOML: {error}.{hint * from_word_processor}") from None
 
 
-def _with_folder(value: Any, placeholder: str) -> Any:
+def _with_folder(value: Any, folder: str) -> Any:
     if isinstance(value, dict):
-        return {key: _with_folder(item, placeholder) for key, item in value.items()}
+        return {key: _with_folder(item, folder) for key, item in value.items()}
     if isinstance(value, list):
-        return [_with_folder(item, placeholder) for item in value]
-    return rename(value, "dir", placeholder) if isinstance(value, str) else value
+        return [_with_folder(item, folder) for item in value]
+    return fill_one(value, "dir", folder) if isinstance(value, str) else value
 
 
 def _drop_alternatives(inherited: dict[str, Any], data: dict[str, Any]) -> None:

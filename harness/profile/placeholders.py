@@ -35,8 +35,8 @@ def fill(template: str, values: Mapping[str, object], *, keep_unknown: bool = Fa
     return _PLACEHOLDER.sub(replace, template)
 
 
-def rename(template: str, old: str, new: str) -> str:
-    return _PLACEHOLDER.sub(lambda match: f"{{{new}}}" if match[2] == old else match[0], template)
+def fill_one(template: str, name: str, text: str) -> str:
+    return _PLACEHOLDER.sub(lambda match: text if match[2] == name else match[0], template)
 
 
 def _from_environment(variable: str) -> str:

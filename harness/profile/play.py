@@ -1,7 +1,7 @@
 """The sections on playing: dialogues, turns and menus."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.profile.building import Invalid, require_positive
 
@@ -57,8 +57,8 @@ class KeepAlive:
 
 
 @dataclass(frozen=True)
-class Fence:
-    """A harmless command. Its reply shows that the game has run all that was typed before it."""
+class AnsweredCommand:
+    """A command, and what shows that it has run."""
 
     send: str
     expect: re.Pattern[str]
@@ -74,12 +74,15 @@ class Turn:
     reply_seconds: float = 0.5  # the longest that the server takes to answer a free command
     wait_turns: int = 3  # how long to wait for text
     keep_alive: KeepAlive | None = None
-    fence: Fence | None = None
+    fence: AnsweredCommand | None = None  # a harmless one, whose reply answers all that was typed before
     queue_per_round: bool = False  # each round runs the oldest command that was not answered at once
     question: re.Pattern[str] = re.compile(f"{YES_OR_NO.pattern}$")  # the next line is its answer
+    tries: int = 100  # how often to type a command until something is seen
 
     def __post_init__(self) -> None:
-        require_positive(self, "seconds", "setting_scale", "real_seconds", "reply_seconds", "wait_turns")
+        require_positive(
+            self, "seconds", "setting_scale", "real_seconds", "reply_seconds", "wait_turns", "tries"
+        )
         if self.real_seconds and not self.setting:
             raise Invalid("needs turn.setting, the server setting that shortens the round.", "real_seconds")
         if self.fence and self.queue_per_round:
@@ -88,6 +91,36 @@ class Turn:
                 "To take an inherited key away, set it to false.",
                 "fence",
             )
+
+
+@dataclass(frozen=True)
+class Timer:
+    seconds: float | None = None  # with a marker, about how long
+    marker: re.Pattern[str] | None = None
+    delay_seconds: float | None = None  # how late its vitals come, if not vitals.delay_seconds
+
+    def __post_init__(self) -> None:
+        require_positive(self, "seconds")
+        if self.seconds is None and self.marker is None:
+            raise Invalid("needs seconds or a marker.")
+        if (self.delay_seconds or 0) < 0:
+            raise Invalid("must be 0 or more.", "delay_seconds")
+
+
+@dataclass(frozen=True)
+class Admin:
+    name: str
+    fields: dict[str, int | float | str] = field(default_factory=dict)
+    commands: tuple[str, ...] = ()  # typed after entering the game
+    seeded: bool = True  # false for one that the game has already
+    password: str | None = None
+    reload: AnsweredCommand | None = None
+
+    def __post_init__(self) -> None:
+        if self.seeded and self.password is not None:
+            raise Invalid("needs seeded = false: a seeded character gets login.password.", "password")
+        if self.fields and not self.seeded:
+            raise Invalid("has no effect with seeded = false.", "fields")
 
 
 @dataclass(frozen=True)

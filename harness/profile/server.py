@@ -33,6 +33,7 @@ class Server:
     ready: re.Pattern[str] | None = None
     ports: tuple[str, ...] = ()  # {port.NAME}
     directory: str = "{workdir}"
+    python: str | None = None  # what {python} stands for, if not the harness's own
     env: dict[str, str] = field(default_factory=dict)
     copy: dict[str, str] = field(default_factory=dict)  # place in the scratch folder: source
     prepare: tuple[tuple[str, ...], ...] = ()

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from harness.profile.building import Invalid
 
-COMPARISON = re.compile(r"\s*(-?\w+(?: \w+)*)\s*(<=|>=|==|!=|<|>)\s*(-?\w+(?: \w+)*)\s*")
+_OPERAND = r"\s*(-?\d+\.\d+|-?\w+(?: \w+)*)\s*"
+COMPARISON = re.compile(f"{_OPERAND}(<=|>=|==|!=|<|>){_OPERAND}")
 
 
 @dataclass(frozen=True)

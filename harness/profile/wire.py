@@ -49,11 +49,13 @@ class Vitals:
 
     def __post_init__(self) -> None:
         given = [source for source in _SOURCES if getattr(self, source)]
-        if not given:
+        if not given and (
+            self.frame_end or self.poll is not None or self.only_on_change or self.delay_seconds
+        ):
             raise Invalid("needs one of pattern, screen, gmcp and msdp.")
         if len(given) > 1:
             raise Invalid(f"cannot stand beside {given[0]}: a profile has one source of vitals.", given[1])
-        if not self.names:
+        if given and not self.names:
             raise Invalid(r"needs a named group for each vital, like (?P<hp>\d+).", given[0])
         for vital, path in self.gmcp.items():
             if "." not in path:

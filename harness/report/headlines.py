@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from harness.report.history import in_progress, reading
 from harness.report.words import counted, label, one_line
 from harness.timeline import Check, Visit
+from harness.values import Number, added
 
 _MOST_HEADLINES = 12
 _SHIFTS = {
@@ -60,7 +61,7 @@ def last_telling_turn(visit: Visit, checks: Sequence[Check]) -> int:
 
 def _is_change(check: Check) -> bool:
     # "-2" is a value if that is what was expected, and otherwise a loss of 2.
-    return bool(re.fullmatch(r"[+-]\d+", check.wanted)) and check.wanted != str(check.expected)
+    return bool(re.fullmatch(r"[+-][\d.]+", check.wanted)) and check.wanted != str(check.expected)
 
 
 def _found(visit: Visit, check: Check) -> str:
@@ -76,7 +77,7 @@ def _found(visit: Visit, check: Check) -> str:
 def _hint(visit: Visit, check: Check) -> str:
     if _is_change(check):
         gap = _gap(check)
-        return "" if gap is None else f" It changed by {int(check.wanted) + gap:+}."
+        return "" if gap is None else f" It changed by {added(float(check.wanted), gap):+}."
     if check.expected is None:
         return ""
     moments = {-1: _SHIFTS[-1], 0: "later in that turn", 1: _SHIFTS[1]}
@@ -109,7 +110,7 @@ def _pattern(visit: Visit, vital: str, known: Sequence[Check]) -> str:
     return ""
 
 
-def _gap(check: Check) -> int | None:
-    if isinstance(check.actual, int) and isinstance(check.expected, int):
-        return check.actual - check.expected
+def _gap(check: Check) -> Number | None:
+    if isinstance(check.actual, Number) and isinstance(check.expected, Number):
+        return added(check.actual, -check.expected)
     return None

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from harness.timeline import Change, Turn, Value, Visit
+from harness.timeline import Change, Turn, Visit
+from harness.values import Number, Value, added
 
 
 @dataclass(slots=True)
@@ -12,8 +13,8 @@ class Row:
     causes: list[Change]
     since: int  # the first turn after the previous reading
     changed: bool = False
-    change: int | None = None  # None for text, and where there is nothing to compare
-    unexplained: int = 0
+    change: Number | None = None  # None for text, and where there is nothing to compare
+    unexplained: Number = 0
 
 
 def history(visit: Visit, vital: str) -> list[Row]:
@@ -21,7 +22,7 @@ def history(visit: Visit, vital: str) -> list[Row]:
     rows = []
     previous: Value | None = None
     since = 0
-    accounted = 0
+    accounted: Number = 0
     for turn in visit.turns:
         causes = [change for change in turn.changes if change.vital == vital]
         accounted += sum(cause.amount for cause in causes)
@@ -30,9 +31,9 @@ def history(visit: Visit, vital: str) -> list[Row]:
         if row.value is None:
             continue
         row.changed = previous is not None and row.value != previous
-        if isinstance(row.value, int) and isinstance(previous, int):
-            row.change = row.value - previous
-            row.unexplained = row.change - accounted
+        if isinstance(row.value, Number) and isinstance(previous, Number):
+            row.change = added(row.value, -previous)
+            row.unexplained = added(row.change, -accounted)
         previous, since, accounted = row.value, turn.number + 1, 0
     return rows
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from harness.timeline import Change
+from harness.values import Number
 
 ABBREVIATIONS = {"ac", "ap", "hp", "mp", "mv", "sp", "xp"}
 # Controls, line separators, direction overrides and lone surrogates: all of them can garble a terminal.
@@ -36,7 +37,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
-def causes_of(changes: Sequence[Change], unexplained: int) -> str:
+def causes_of(changes: Sequence[Change], unexplained: Number) -> str:
     """As in "heal +1, unexplained +2"."""
     causes = [f"{one_line(change.cause)} {change.amount:+}" for change in changes]
     return ", ".join([*causes, f"unexplained {unexplained:+}"] if unexplained else causes)

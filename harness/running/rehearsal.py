@@ -1,6 +1,7 @@
 """Plays a scenario in a world that does nothing, to learn what it seeds and what is wrong with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
@@ -26,7 +27,7 @@ class Rehearsal:
 def rehearse(
     settings: Mapping[str, str],
     project: Path,
-    steps: Iterable[StepText] = (),
+    steps: Sequence[StepText] = (),
     *,
     only_seeding: bool = True,
     order_known: bool = True,
@@ -35,6 +36,9 @@ def rehearse(
     world = IdleWorld(Setup(Settings.parse(settings), project))
     game, rehearsal, anybody = game_in(world), Rehearsal(world.setup), Player(world, "NAME", {})
     context = SimpleNamespace(game=game, player=FirstPlayer(game, world.setup) if order_known else anybody)
+    for step in steps:
+        with suppress(NotPassed):  # The step itself meets it again.
+            meaning_of(step).announce(game)
     for step in steps:
         meaning, context.table = meaning_of(step), step.table
         if meaning.problem:

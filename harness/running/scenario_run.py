@@ -84,8 +84,7 @@ class ScenarioRun:
             context.player = cast(Player, FirstPlayer(game, world.setup))
             # An error or a crash comes before the step that expects it, so the game is told beforehand.
             for meaning in map(meaning_of, self.scenario.steps):
-                if meaning.entry and meaning.entry.announce and not meaning.problem:
-                    meaning.entry.announce(game, **meaning.values)
+                meaning.announce(game)
             self._game = game
         except NotPassed as error:
             self._obstacle = str(error)

@@ -108,7 +108,7 @@ class Suite(Run):
         profile = self.profile()
         return profile is not None and profile.server.shared
 
-    def setup_of(self, steps: Iterable[StepText] = ()) -> Setup:
+    def setup_of(self, steps: Sequence[StepText] = ()) -> Setup:
         return rehearse(self.settings, self.project, steps).setup
 
     def spec_for(self, jobs: Iterable[Job]) -> SuiteSpec:

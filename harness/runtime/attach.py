@@ -33,7 +33,14 @@ class AttachRuntime:
     def prepare(self, values: Mapping[str, str]) -> None:
         """The server has its own folder and config."""
 
-    def run(self, command: Sequence[str], values: Mapping[str, str], *, stdin: str) -> None:
+    def run(
+        self,
+        command: Sequence[str],
+        values: Mapping[str, str],
+        *,
+        stdin: str,
+        env: Mapping[str, str] | None = None,
+    ) -> str:
         raise CouldNotTell(
             f"runtime=attach cannot run {command[0]} beside a server that it did not start. "
             "Use characters that exist there, or another runtime."

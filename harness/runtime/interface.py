@@ -25,7 +25,8 @@ class Setup:
     def local_values(self) -> dict[str, str]:
         """The placeholders for paths, as they are on this machine."""
         folders = {**self.profile.folders, "workdir": self.workdir, "project": self.project}
-        return {"python": sys.executable} | {name: str(folder) for name, folder in folders.items()}
+        python = fill(self.profile.server.python, folders) if self.profile.server.python else sys.executable
+        return {"python": python} | {name: str(folder) for name, folder in folders.items()}
 
     def local_path(self, template: str, values: Mapping[str, str]) -> Path:
         """A path from the profile that the harness itself reads. A relative one is in the project."""
@@ -50,8 +51,15 @@ class Runtime(Protocol):
     def prepare(self, values: Mapping[str, str]) -> None:
         """Lay out the scratch folder: server.copy, server.prepare, then server.templates."""
 
-    def run(self, command: Sequence[str], values: Mapping[str, str], *, stdin: str) -> None:
-        """Run a command, already filled, to its end where the server runs."""
+    def run(
+        self,
+        command: Sequence[str],
+        values: Mapping[str, str],
+        *,
+        stdin: str,
+        env: Mapping[str, str] | None = None,
+    ) -> str:
+        """Run a command, already filled, to its end where the server runs. Returns its output."""
 
     def start(
         self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""

@@ -80,13 +80,20 @@ class ManagedRuntime(ABC):
         self._laid_out = True
         self._write_templates(values)
 
-    def run(self, command: Sequence[str], values: Mapping[str, str], *, stdin: str) -> None:
+    def run(
+        self,
+        command: Sequence[str],
+        values: Mapping[str, str],
+        *,
+        stdin: str,
+        env: Mapping[str, str] | None = None,
+    ) -> str:
         values = self._complete(values)
         with disk_errors("write a command's input"):
             given, output = self._own_file("command.input"), self._own_file("command.output")
             given.write_text(stdin, encoding="utf-8", errors="surrogateescape")
             output.write_bytes(b"")
-        env, in_front = _split(self._environment(values), {})
+        env, in_front = _split(self._environment(values), {**_AFTER_PRELOADS, **env} if env else {})
         job = Job(
             "command",
             "once",
@@ -102,6 +109,7 @@ class ManagedRuntime(ABC):
         how = self._await_command(supervisor)
         if how != SUCCESS:
             raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
+        return output.read_text(errors="replace")
 
     def start(
         self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""

@@ -2,6 +2,6 @@
 
 from harness.seeding.database import Database, close_all, create_database
 from harness.seeding.plan import Character, Effect, Plan
-from harness.seeding.seeder import seed
+from harness.seeding.seeder import Seeder
 
-__all__ = ["Character", "Database", "Effect", "Plan", "close_all", "create_database", "seed"]
+__all__ = ["Character", "Database", "Effect", "Plan", "Seeder", "close_all", "create_database"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness.errors import CouldNotTell
 from harness.profile import Profile, fill
 from harness.profile.state import IndexFile, PlayerFile
-from harness.seeding.placeholders import Values, effect_values, fields_with_defaults
+from harness.seeding.placeholders import Values, effect_values, fields_with_defaults, item_values
 from harness.seeding.plan import Character
 from harness.textfiles import read_text
 
@@ -23,12 +23,13 @@ def write_characters(profile: Profile, characters: Sequence[tuple[Character, Val
     seeding = profile.seeding
     if not seeding.files and not seeding.indexes:
         return
-    templates = {key: _template(profile, file) for key, file in seeding.files.items()}
-    all_text = "\n".join([*templates.values(), *(index.line for index in seeding.indexes.values())])
+    templates = {key: template_of(profile, file) for key, file in seeding.files.items()}
+    lines = [line for file in seeding.files.values() for line in file.lines.values()]
+    all_text = "\n".join([*templates.values(), *lines, *(index.line for index in seeding.indexes.values())])
     everyone = []
     for character, own in characters:
         _require_all_used(profile, character, all_text)
-        values = {**own, **_file_values(profile, character, str(own["character"]))}
+        values = file_values(profile, character, own)
         everyone.append(values)
         for key, file in seeding.files.items():
             _write_player(profile, character, file, templates[key], values, workdir)
@@ -48,7 +49,7 @@ def _copy(source: Path, relative: Path, workdir: Path) -> None:
         target.chmod(source.stat().st_mode | 0o200)
 
 
-def _template(profile: Profile, file: PlayerFile) -> str:
+def template_of(profile: Profile, file: PlayerFile) -> str:
     if file.template is None:
         return file.text or ""
     return read_text(profile.folders.get("dir", Path()) / fill(file.template, profile.folders))
@@ -63,19 +64,21 @@ def _require_all_used(profile: Profile, character: Character, all_text: str) -> 
     needed = [f"{{field.{field}}}" for field in character.fields if field not in in_sql]
     if character.effects and not (database and database.effects):
         needed.append("{effects}")
+    if character.items and not (database and database.items):
+        needed.append("{items}")
     for placeholder in needed:
         if placeholder not in all_text:
             raise CouldNotTell(f'"{character.name}" needs {placeholder}, and no seeding template has it.')
 
 
-def _file_values(profile: Profile, character: Character, name_in_game: str) -> Values:
-    fields = fields_with_defaults(profile, character)
+def file_values(profile: Profile, character: Character, own: Values) -> Values:
+    fields, name_in_game = fields_with_defaults(profile, character), str(own["character"])
     for text in (character.name, *map(str, fields.values())):
         if "\n" in text or "\r" in text:
             raise CouldNotTell(f"{text!r} has a line break, which would corrupt a player file.")
     if any(mark in character.name for mark in "/\\\0"):
         raise CouldNotTell(f"{character.name!r} cannot be part of a file's name.")
-    values: Values = {f"field.{field}": value for field, value in fields.items()}
+    values = own | {f"field.{field}": value for field, value in fields.items()}
     if ranges := profile.seeding.letter_ranges:
         initial = name_in_game[:1].lower()
         holding = [letters for letters in ranges if letters[0].lower() <= initial <= letters[-1].lower()]
@@ -88,17 +91,32 @@ def _file_values(profile: Profile, character: Character, name_in_game: str) -> V
 def _write_player(
     profile: Profile, character: Character, file: PlayerFile, template: str, values: Values, workdir: Path
 ) -> None:
-    if file.effect_line is not None:
-        lines = [fill(file.effect_line, values | effect) for effect in effect_values(profile, character)]
-        values = values | {"effects": "".join(line.removesuffix("\n") + "\n" for line in lines)}
-        template = template.replace("{effects}\n", "{effects}")  # No effects must leave no blank line.
-    path = _inside(workdir, Path(fill(file.path, values | {"workdir": workdir})))
+    blocks: dict[str, list[str]] = {}
+    for name, line, owned in (
+        ("effects", file.effect_line, effect_values(profile, character)),
+        ("items", file.item_line, item_values(profile, character)),
+    ):
+        if line is not None:
+            blocks[name] = [fill(line, values | each) for each in owned]
+    if file.skip_if_empty and not any(blocks.values()):
+        return
+    blocks["lines"] = [fill(line, values) for name, line in file.lines.items() if f"field.{name}" in values]
+    if blocks["lines"] and "{lines}" not in template:
+        template = template.removesuffix("\n") + "\n{lines}"
+    for name, lines in blocks.items():
+        values = values | {name: "".join(line.removesuffix("\n") + "\n" for line in lines)}
+        template = template.replace(f"{{{name}}}\n", f"{{{name}}}")  # An empty block leaves no blank line.
+    path = path_of(file, values, workdir)
     with _writing(path):
         if path.exists():
             raise CouldNotTell(f'"{character.name}" cannot be added: {path} exists already.')
         data = fill(template, values).encode(profile.connection.encoding)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+
+
+def path_of(file: PlayerFile, values: Values, workdir: Path) -> Path:
+    return _inside(workdir, Path(fill(file.path, values | {"workdir": workdir})))
 
 
 def _extend_index(index: IndexFile, everyone: Sequence[Values], workdir: Path, encoding: str) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 from harness.profile import Profile, fill
+from harness.profile.state import Stored
 from harness.seeding.plan import Character
+from harness.values import Value
 
 Values = dict[str, object]
 
@@ -39,19 +41,37 @@ def character_values(profile: Profile, character: Character, scenario: Values) -
         result[f"{key}.lower"] = name.lower()
         result[f"{key}.upper"] = name.upper()
         result[f"{key}.capitalized"] = name.capitalize()
+        result[f"{key}.initial"] = name[:1]
+        result[f"{key}.initial.lower"] = name[:1].lower()
+        result[f"{key}.initial.upper"] = name[:1].upper()
     return result
+
+
+def stored_values(stored: Stored) -> Values:
+    return dict(stored) if isinstance(stored, dict) else {"id": stored}
+
+
+def stored_item(profile: Profile, item: str) -> Values:
+    return stored_values(profile.items.get(item, int(item) if item.isdecimal() else item))
+
+
+def _owned(kind: str, slot: int, name: str, stored: Values) -> Values:
+    more = {f"{kind}.{key}": value for key, value in stored.items()}
+    return {"slot": slot, kind: name, f"{kind}_id": stored["id"], **more}
+
+
+def item_values(profile: Profile, character: Character) -> Iterator[Values]:
+    for slot, item in enumerate(character.items, start=1):
+        yield _owned("item", slot, item, stored_item(profile, item))
 
 
 def effect_values(profile: Profile, character: Character) -> Iterator[Values]:
     for slot, effect in enumerate(character.effects, start=1):
-        yield {
-            "slot": slot,
-            "effect": effect.name,
-            "effect_id": profile.effects[effect.name],
+        yield _owned("effect", slot, effect.name, stored_values(profile.effects[effect.name])) | {
             "amount": effect.amount,
             "duration": profile.seeding.permanent if effect.duration is None else effect.duration,
         }
 
 
-def fields_with_defaults(profile: Profile, character: Character) -> dict[str, str | int]:
+def fields_with_defaults(profile: Profile, character: Character) -> dict[str, Value]:
     return {**profile.seeding.defaults, **character.fields}

@@ -2,12 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from harness.errors import CouldNotTell
 from harness.names import find, fold
 from harness.profile import Profile
+from harness.profile.play import Admin
 from harness.seeding.fixtures import Fixture, find_fixture
+from harness.values import Value
+
+_ROOM = "room"
 
 
 @dataclass(frozen=True)
@@ -20,8 +25,11 @@ class Effect:
 @dataclass
 class Character:
     name: str
-    fields: dict[str, str | int] = field(default_factory=dict)
+    fields: dict[str, Value] = field(default_factory=dict)
     effects: list[Effect] = field(default_factory=list)
+    room: int | str | None = None  # as the game stores it
+    items: list[str] = field(default_factory=list)  # as the profile spells them, if it lists them
+    admin: bool = False
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,13 @@ class Plan:
         self._folder = fixtures
         self._chosen: list[Fixture] = []
         self.characters: dict[str, Character] = {}
+        self.admin: Character | None = None  # apart, as that is never "the character"
         self.rows: list[Rows] = []
+        self.date: datetime | None = None
+
+    @property
+    def everybody(self) -> dict[str, Character]:
+        return self.characters | ({self.admin.name: self.admin} if self.admin else {})
 
     @property
     def fixtures(self) -> list[Fixture]:
@@ -52,6 +66,16 @@ class Plan:
             self._chosen.append(fixture)
 
     def add_character(self, name: str) -> None:
+        self._require_new(name)
+        self.characters[name] = Character(name)
+
+    def add_admin(self, admin: Admin) -> None:
+        if admin.seeded and self.admin is None:
+            self._require_new(admin.name)
+            fields = {find_field(name, self._profile): value for name, value in admin.fields.items()}
+            self.admin = Character(admin.name, fields, admin=True)
+
+    def _require_new(self, name: str) -> None:
         database = self._profile.database
         if not (database and database.characters) and not self._profile.seeding.outside_sql:
             raise CouldNotTell(
@@ -60,13 +84,43 @@ class Plan:
             )
         if not name.strip():
             raise CouldNotTell("A character needs a name, and this one is empty.")
-        for other in self.characters:
-            if other.casefold() == name.casefold():
-                raise CouldNotTell(f'The character "{other}" has been added already.')
-        self.characters[name] = Character(name)
+        for other in self.everybody.values():
+            if other.name.casefold() == name.casefold():
+                role = ", as the admin" * other.admin
+                raise CouldNotTell(f'The character "{other.name}" has been added already{role}.')
 
-    def set_field(self, character: str, field: str, value: str | int) -> None:
+    def set_field(self, character: str, field: str, value: Value) -> None:
         self._character(character).fields[find_field(field, self._profile)] = value
+
+    def set_room(self, character: str, room: str) -> None:
+        profile, seeded = self._profile, self._character(character)
+        if _ROOM not in profile.fields and not profile.seeding.command:
+            raise CouldNotTell(
+                'The profile has no way to put a character in a room. It needs a field called "room", '
+                "or seeding.command."
+            )
+        name = self._listed(room, profile.rooms, "room")
+        seeded.room = profile.rooms.get(name, int(name) if name.isdecimal() else name)
+        if _ROOM in profile.fields:
+            seeded.fields[_ROOM] = seeded.room
+
+    def add_item(self, character: str, item: str) -> None:
+        database, seeding = self._profile.database, self._profile.seeding
+        in_files = any(file.item_line for file in seeding.files.values())
+        if not (in_files or (database and database.items) or seeding.command):
+            raise CouldNotTell(
+                "The profile has no way to give an item. "
+                "It needs [database.items], an item_line in [seeding.files], or seeding.command."
+            )
+        self._character(character).items.append(self._listed(item, self._profile.items, "item"))
+
+    def _listed(self, name: str, table: Mapping[str, object], kind: str) -> str:
+        """A number is the game's own, and so is any name that only a seeding command can check."""
+        if name.isdecimal() or (name.strip() and not table and self._profile.seeding.command):
+            return name
+        if not table:
+            raise CouldNotTell(f'There is no {kind} "{name}": the profile lists none under [{kind}s].')
+        return find(name, table, kind)
 
     def add_effect(self, character: str, effect: str, amount: int, duration: int | None) -> None:
         effects = self._character(character).effects
@@ -105,10 +159,12 @@ class Plan:
         return self.characters[find(name, self.characters, "character")]
 
 
-def find_field(name: str, profile: Profile) -> str:
+def find_field(name: str, profile: Profile, *, saved: bool = False) -> str:
     """The profile's name for a field. "Current HP" is "hp" unless the profile has a "current_hp"."""
-    mapped = profile.database.characters if profile.database else None
-    known = [*(mapped.fields if mapped else ()), *profile.seeding.fields, *profile.seeding.defaults]
+    known, seeding = profile.fields, profile.seeding
+    if saved:
+        known += [name for file in seeding.files.values() for name in file.saved]
+        known += [_ROOM] if seeding.read_command else []
     if not known:
         raise CouldNotTell(
             f'There is no field "{name}": the profile has none '

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from harness.game import Game, Player
@@ -57,6 +58,8 @@ def library_step(
         matching.register(body, phrase, entry)
         if about_another:
             matching.register(_for_another(body), about_another, entry)
+            for_admin = replace(entry, announce=lambda game, **_: game.add_admin())
+            matching.register(_for_another(body), about_another.replace(_NAMED, "the admin"), for_admin)
         return body
 
     return register
@@ -71,8 +74,9 @@ def _in_third_person(phrase: str) -> str:
 
 def _for_another(body: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(body)
-    def about_another(context: Context, who: str, **values: object) -> None:
-        me, context.player = context.player, context.game.player(who)
+    def about_another(context: Context, who: str | None = None, **values: object) -> None:
+        game = context.game
+        me, context.player = context.player, game.admin() if who is None else game.player(who)
         try:
             body(context, **values)
         finally:

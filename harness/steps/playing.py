@@ -1,5 +1,6 @@
 """Playing"""
 
+from harness.game import Game
 from harness.steps.phrases import Context, library_step
 
 
@@ -15,6 +16,12 @@ def log_on_as(context: Context, name: str) -> None:
 )
 def log_on_with_password(context: Context, name: str, password: str) -> None:
     context.player = context.game.log_on(name, password)
+
+
+@library_step("the admin logs on", "the admin logs on", announce=Game.add_admin)
+def admin_logs_on(context: Context) -> None:
+    """And enters the game. Any other step about the admin does that first, which takes game time."""
+    context.game.admin()
 
 
 @library_step("I log on", "I log on", named=True)

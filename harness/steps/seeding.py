@@ -1,9 +1,9 @@
 """Seeding, before the server is started"""
 
-from harness.engine.wanted import as_value
 from harness.gherkin.grammar import count, whole_number
 from harness.steps import tables
 from harness.steps.phrases import Context, library_step
+from harness.values import Value, as_value
 
 
 @library_step('I use the "{fixture:Text}" database', 'I use the "minimal" database', seeds=True)
@@ -34,7 +34,7 @@ def add_random_character(context: Context) -> None:
 def add_characters(context: Context) -> None:
     """Every column but `name` is a field. An empty cell keeps the default."""
     for name, cells in tables.characters(context):
-        context.game.add_character(name, {field: as_value(cell) for field, cell in cells.items()})
+        context.game.add_character(name, {field: _field_value(cell) for field, cell in cells.items()})
 
 
 @library_step(
@@ -44,7 +44,27 @@ def add_characters(context: Context) -> None:
 )
 def set_field(context: Context, field: str, value: str) -> None:
     """Any field that the profile maps."""
-    context.game.set_field(field, as_value(value))
+    context.game.set_field(field, _field_value(value))
+
+
+def _field_value(text: str) -> Value:
+    """A decimal is a number too, unless that would change how it is written, as with "1.10"."""
+    value = as_value(text)
+    if isinstance(value, str) or "." not in text:
+        return value
+    return float(value) if str(float(value)) == text else text
+
+
+@library_step('the character is in "{room:Text}"', 'the character is in "temple"', seeds=True)
+def set_room(context: Context, room: str) -> None:
+    """One of the profile's `[rooms]`, or the game's own number."""
+    context.game.set_room(room)
+
+
+@library_step('the character carries "{item:Text}"', 'the character carries "balm"', seeds=True)
+def add_item(context: Context, item: str) -> None:
+    """One of the profile's `[items]`, or the game's own number. Repeat the step for more."""
+    context.game.add_item(item)
 
 
 @library_step(
@@ -100,3 +120,9 @@ def add_rows(context: Context, table: str) -> None:
 def set_server_setting(context: Context, setting: str, value: str) -> None:
     """Any of the profile's `server.settings`."""
     context.game.set_server_setting(setting, value)
+
+
+@library_step('the date is "{date:Text}"', 'the date is "2031-12-31 23:59"', seeds=True)
+def set_date(context: Context, date: str) -> None:
+    """When the server first starts, in its own time zone. It needs the stepped clock."""
+    context.game.set_date(date)

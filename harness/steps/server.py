@@ -28,6 +28,12 @@ def restart(context: Context) -> None:
     context.game.restart()
 
 
+@library_step("the server is reloaded", "the server is reloaded", own_server=True, announce=Game.add_admin)
+def reload(context: Context) -> None:
+    """The admin types the profile's `admin.reload`, and the step ends when the game is back."""
+    context.game.reload()
+
+
 @library_step('the server runs for "{turns:Count}" turns', 'the server runs for "3" turns', own_server=True)
 def run(context: Context, turns: int) -> None:
     """Passes time whether or not anybody is logged on."""

@@ -1,10 +1,9 @@
 """What a server's bytes amount to."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-_WHOLE_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,100}\s*", re.ASCII)
+from harness.values import Value, as_value
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +14,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    values: dict[str, int | str]
+    values: dict[str, Value]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +42,6 @@ Event = Text | Reading | VitalsLost | Marker | GoAhead | Gmcp
 
 
 def reading_of(values: Mapping[str, object]) -> Reading:
-    """Whole numbers become int however they were sent, and absent vitals are left out."""
-    return Reading({name: _vital(value) for name, value in values.items() if value is not None})
-
-
-def _vital(value: object) -> int | str:
-    if isinstance(value, float) and value.is_integer():
-        return int(value)
-    text = str(value)
-    return int(text) if _WHOLE_NUMBER.fullmatch(text) else text
+    """Numbers become numbers however they were sent, and absent vitals are left out."""
+    present = ((name, value) for name, value in values.items() if value is not None)
+    return Reading({name: as_value(v if isinstance(v, float) else str(v)) for name, v in present})

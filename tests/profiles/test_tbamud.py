@@ -9,7 +9,7 @@ from harness.errors import CouldNotTell, Failed
 from harness.game import Game
 from harness.profile import load_profile
 from harness.runtime import create_runtime
-from harness.seeding import Plan, seed
+from harness.seeding import Plan, Seeder
 
 live = pytest.mark.skipif("TBAMUD_HOME" not in os.environ, reason="TBAMUD_HOME names no build of tbaMUD")
 
@@ -54,7 +54,7 @@ def test_the_scratch_folder_gets_a_loopback_config_and_mortal_players(tmp_path, 
     finally:
         runtime.close()
     date = datetime.fromtimestamp(1_900_000_000, UTC)
-    seed(profile, plan, database=None, workdir=workdir, values=values, date=date, run=None)
+    Seeder(profile, plan, database=None, workdir=workdir, values=values, date=date, run=None).seed()
 
     def lines(name):
         return [line for line in (workdir / "lib" / name).read_text().splitlines() if line[0] != "*"]

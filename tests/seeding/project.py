@@ -11,7 +11,7 @@ from sqlalchemy import NullPool, create_engine, make_url
 
 from harness.errors import CouldNotTell
 from harness.profile import load_profile
-from harness.seeding import Plan, create_database, seed
+from harness.seeding import Plan, Seeder, create_database
 
 DATE = datetime(2030, 1, 2, 3, 4, 5, tzinfo=UTC)
 BARE = """
@@ -92,7 +92,7 @@ class Project:
         if prepare:
             prepare(self.workdir)
         values = {"password": "abc", "dir": str(self.folder), "port": "4000"}
-        seed(
+        self.seeder = Seeder(
             self.profile,
             plan,
             database=database,
@@ -101,6 +101,7 @@ class Project:
             date=DATE,
             run=self.run,
         )
+        self.seeder.seed()
         return database
 
     def load(self, script):

@@ -9,9 +9,9 @@ function vitalHistory(visit, vital, explained) {
     accounted += causes.reduce((sum, { amount }) => sum + amount, 0);
     if (row.value === undefined) return row;
     if (typeof row.value === "number" && typeof previous === "number") {
-      row.change = row.value - previous;
-      if (explained && row.change !== accounted) {
-        causes.push({ cause: "unexplained", amount: row.change - accounted, unexplained: true });
+      row.change = rounded(row.value - previous);
+      if (explained && row.change !== rounded(accounted)) {
+        causes.push({ cause: "unexplained", amount: rounded(row.change - accounted), unexplained: true });
       }
     }
     previous = row.value;
@@ -32,8 +32,9 @@ function vitalsOf(visit) {
 
 function expectation({ wanted, expected }) {
   if (wanted === "?") return "not recorded yet";
-  const isChange = /^[+-]\d+$/.test(wanted) && wanted !== String(expected);
+  const isChange = /^[+-][\d.]+$/.test(wanted) && wanted !== String(expected);
   return isChange ? `expected a change of ${wanted}` : `expected ${wanted}`;
 }
 
+const rounded = (number) => Number(number.toFixed(9));
 const causeText = ({ cause, amount }) => `${cause} ${signed(amount)}`;

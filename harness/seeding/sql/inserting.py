@@ -7,7 +7,7 @@ from sqlalchemy import Connection, RowMapping, select
 
 from harness.errors import CouldNotTell
 from harness.profile import Profile, fill, state
-from harness.seeding.placeholders import Values, character_values, effect_values
+from harness.seeding.placeholders import Values, character_values, effect_values, item_values
 from harness.seeding.plan import Character, Rows
 from harness.seeding.sql.schema import KnownTable, Schema
 from harness.seeding.sql.sequences import move_sequences_past_ids
@@ -17,15 +17,15 @@ _REFERENCE = re.compile(r"\{([^{}]+)\.(id|account_id)\}")
 
 
 def check_mapping(connection: Connection, schema: Schema, section: state.Database) -> None:
-    accounts, characters, effects = section.accounts, section.characters, section.effects
+    accounts, characters = section.accounts, section.characters
     wanted: list[tuple[str, str, list[str | None]]] = []
     if accounts:
         wanted.append(("accounts", accounts.table, [accounts.id, *accounts.values]))
     if characters:
         columns = [characters.id, characters.name, *characters.values, *characters.fields.values()]
         wanted.append(("characters", characters.table, columns))
-    if effects:
-        wanted.append(("effects", effects.table, [*effects.values]))
+    for key, owned in (("effects", section.effects), ("items", section.items)):
+        wanted += [(key, owned.table, [*owned.values])] if owned else []
     for key, name, columns in wanted:
         try:
             table = schema.table(connection, name)
@@ -54,7 +54,7 @@ def insert_character(
     section = profile.database
     if section is None or section.characters is None:
         return {}
-    accounts, characters, effects = section.accounts, section.characters, section.effects
+    accounts, characters = section.accounts, section.characters
     values = character_values(profile, character, scenario)
     table = schema.table(connection, characters.table)
     if rows_named(connection, table, characters.name, str(values["character"])):
@@ -74,10 +74,11 @@ def insert_character(
     character_id = table.insert(connection, row, characters.id)
     if characters.id:
         ids["character_id"] = character_id
-    if effects:
-        for effect in effect_values(profile, character):
-            row = _filled(effects.values, values | ids | effect)
-            schema.table(connection, effects.table).insert(connection, row)
+    for owned, values_of in ((section.effects, effect_values), (section.items, item_values)):
+        if owned:
+            for each in values_of(profile, character):
+                row = _filled(owned.values, values | ids | each)
+                schema.table(connection, owned.table).insert(connection, row)
     return ids
 
 

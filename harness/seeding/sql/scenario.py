@@ -74,11 +74,11 @@ class ScenarioDatabase:
             if self._section.prepared and isinstance(self._store, SqliteFile):
                 self._require_own_file()
                 self._store.load(self._scripts)  # The file was not there any sooner.
-            if self._section.characters is None or not (plan.characters or self._scripts):
+            if self._section.characters is None or not (plan.everybody or self._scripts):
                 return
             with self._writing() as connection:
                 check_mapping(connection, self._store.schema, self._section)
-                for name, character in plan.characters.items():
+                for name, character in plan.everybody.items():
                     with explained(f'add the character "{name}"'):
                         self.ids[name] = insert_character(
                             connection, self._store.schema, self._profile, character, scenario
@@ -87,7 +87,7 @@ class ScenarioDatabase:
     def insert_rows(self, plan: Plan) -> None:
         if not plan.rows:
             return
-        ids = {name: self.ids.get(name, {}) for name in plan.characters}
+        ids = {name: self.ids.get(name, {}) for name in plan.everybody}
         with explained("seed the database"), self._writing() as connection:
             for batch in plan.rows:
                 insert_batch(connection, self._store.schema, batch, ids)
@@ -119,11 +119,8 @@ class ScenarioDatabase:
 
     def saved_field(self, character: str, field: str) -> object:
         mapping = self._section.characters
-        if mapping is None:
-            raise CouldNotTell("A saved field cannot be read: the profile has no [database.characters].")
-        column = mapping.fields.get(find_field(field, self._profile))
-        if column is None:
-            raise CouldNotTell(f'The field "{field}" has no column in database.characters.fields.')
+        assert mapping is not None
+        column = mapping.fields[find_field(field, self._profile)]
         with explained(f'read the character "{character}"'), self._store.connect() as connection:
             table = self._store.schema.table(connection, mapping.table)
             # One that was made in the game has just the name that was typed.

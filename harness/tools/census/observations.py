@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from harness.profile import Profile
 from harness.report.words import label, one_line
-from harness.timeline import Timeline, Turn, Value, Visit
+from harness.timeline import Timeline, Turn, Visit
 from harness.tools.outcomes import shape
+from harness.values import Number, Value, added
 
 _WORD = re.compile(r"[^\W\d_]{3}|\d")  # a map's cells hold none
 
@@ -106,6 +107,6 @@ def _turn_pairs(visit: Visit, control: Visit) -> Iterator[tuple[Turn, Turn]]:
 
 
 def _distance(value: Value | None, usual: Value | None) -> str:
-    if isinstance(value, int) and isinstance(usual, int):
-        return f"{value - usual:+}" if value != usual else "0"
+    if isinstance(value, Number) and isinstance(usual, Number):
+        return f"{added(value, -usual):+}" if value != usual else "0"
     return "?" if value is None else one_line(value)

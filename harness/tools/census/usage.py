@@ -10,6 +10,7 @@ from harness.engine.setup import Setup
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.running.suite import Suite
+from harness.seeding.placeholders import stored_values
 from harness.tools.census.probe import Probe
 from harness.tools.outcomes import headline
 
@@ -60,7 +61,11 @@ class _EffectTable:
             return None
         for column, value in section.values.items():
             if value == "{effect_id}":
-                return cls(section.table, column, {str(id): name for name, id in profile.effects.items()})
+                return cls(
+                    section.table,
+                    column,
+                    {str(stored_values(s)["id"]): name for name, s in profile.effects.items()},
+                )
             if value == "{effect}":
                 return cls(section.table, column, {name: name for name in profile.effects})
         return None

@@ -127,6 +127,11 @@ class _Examination:
         self.part = "vitals"
         player.enter_game()
         listener = Listener(world)
+        if not world.setup.profile.vitals.names:
+            yield Finding(self.part, "not checked", "the profile has none")
+            self.part, idle = "replies", listener.listen(_IDLE_TURNS * world.timings.turn)
+            yield from Commands(listener, idle).findings(self._slow)
+            return
         yield self._ok(", ".join(f"{label(vital)} {value}" for vital, value in listener.first.vitals.items()))
         if wounded and (hp := listener.first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
             advice = (
@@ -185,7 +190,7 @@ class _Examination:
         mapped = setup.profile.database.characters if setup.profile.database else None
         if self._name or setup.settings.runtime == "attach" or not (mapped or seeding.outside_sql):
             return name, False
-        fields = {*(mapped.fields if mapped else ()), *seeding.fields, *seeding.defaults}
+        fields = setup.profile.fields
         for who, most in ((name, _SEEDED_MAX_HP), (_LATECOMER, _SEEDED_HP + 1)):
             values = {"hp": _SEEDED_HP, "max_hp": most}
             game.add_character(who, {field: values[field] for field in values if field in fields})

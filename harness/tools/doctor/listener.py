@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from harness.engine.evidence import nanoseconds
 from harness.engine.world import World
 from harness.errors import Failed
-from harness.timeline import Value
+from harness.values import Value
 from harness.wire import Marker, Reading, Text
 
 

@@ -7,9 +7,10 @@ from statistics import median
 
 from harness.engine.evidence import nanoseconds
 from harness.errors import CouldNotTell
-from harness.timeline import SECOND, Value
+from harness.timeline import SECOND
 from harness.tools.doctor.finding import Finding, seconds
 from harness.tools.doctor.listener import Heard, Listener
+from harness.values import Value
 
 _ROUNDS = 4
 _LOOKS_A_TURN = 16

@@ -10,9 +10,9 @@ from harness.game.player import client_of, require_turn_count
 from harness.gherkin.grammar import QUOTES
 from harness.gherkin.matching import meaning_of
 from harness.report.words import label, one_line
-from harness.timeline import Value
 from harness.tools.play.opening import ENTER, given
 from harness.tools.play.script import Script
+from harness.values import Value
 
 _MOST_CHECKED_TURNS = 20  # of one wait; a longer one is checked at its end
 

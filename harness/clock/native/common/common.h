@@ -59,6 +59,7 @@ struct spin { /* one thread's clock reads since it last waited */
     nanos instant;
     long reads;
 };
+bool is_calendar(clockid_t clock);
 bool is_game_clock(clockid_t clock);
 nanos read_game_clock(clockid_t clock, struct spin *spin);
 bool is_valid(const struct timespec *time);

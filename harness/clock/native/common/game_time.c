@@ -23,7 +23,7 @@ static nanos read_game_time(struct spin *spin) {
     return seen_now();
 }
 
-static bool is_calendar(clockid_t clock) {
+bool is_calendar(clockid_t clock) {
     return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_REALTIME_ALARM ||
            clock == CLOCK_TAI;
 }

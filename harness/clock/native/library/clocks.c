@@ -1,7 +1,9 @@
 /* Clock reads. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/timeb.h>
+#include <unistd.h>
 
 #include "library.h"
 
@@ -43,15 +45,22 @@ nanos own_due_at(clockid_t clock, const struct timespec *time) {
 
 void end_spin(void) { spin.reads = 0; }
 
+/* A seeding command is not stepped, but its calendar stands still at the game's date. */
+static nanos fixed_date(clockid_t clock) {
+    const char *date = is_calendar(clock) && environ ? getenv("MUD_HARNESS_DATE") : NULL;
+    return date ? atoll(date) : 0;
+}
+
 EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
-    if (!stepping() || !is_game_clock(clock)) return REAL(clock_gettime)(clock, time);
-    *time = to_timespec(read_clock(clock));
+    nanos now = stepping() && is_game_clock(clock) ? read_clock(clock) : fixed_date(clock);
+    if (!now) return REAL(clock_gettime)(clock, time);
+    *time = to_timespec(now);
     return 0;
 }
 
 EXPORT int game_gettimeofday(struct timeval *time, void *zone) {
-    if (!stepping()) return REAL(gettimeofday)(time, zone);
-    if (time) *time = to_timeval(read_clock(CLOCK_REALTIME));
+    if (!stepping() && !fixed_date(CLOCK_REALTIME)) return REAL(gettimeofday)(time, zone);
+    if (time) *time = to_timeval(stepping() ? read_clock(CLOCK_REALTIME) : fixed_date(CLOCK_REALTIME));
     if (zone) *(struct timezone *)zone = (struct timezone){0, 0};
     return 0;
 }

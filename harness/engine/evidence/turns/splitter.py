@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.profile import Profile
-from harness.timeline import Turn, Value, Visit
+from harness.timeline import Turn, Visit
+from harness.values import Value
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,12 @@ class TurnSplitter(ABC):
             wait = self._delay + self._timings.jitter
         elif self._has_final_reading(at):
             wait = 0
-        elif self._vitals.poll is not None or self._vitals.only_on_change or read_in_mid_turn:
+        elif (
+            self._vitals.poll is not None
+            or self._vitals.only_on_change
+            or read_in_mid_turn
+            or not self._vitals.names
+        ):
             wait = self._timings.jitter
         else:
             wait = self._timings.slack
