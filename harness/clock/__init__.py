@@ -4,6 +4,16 @@ from harness.clock.binaries import library_folder, stepping_problem
 from harness.clock.launch import Launch
 from harness.clock.protocols import Clock, Wire
 from harness.clock.real import RealClock
+from harness.clock.sidecar import Refusal
 from harness.clock.stepped import SteppedClock
 
-__all__ = ["Clock", "Launch", "RealClock", "SteppedClock", "Wire", "library_folder", "stepping_problem"]
+__all__ = [
+    "Clock",
+    "Launch",
+    "RealClock",
+    "Refusal",
+    "SteppedClock",
+    "Wire",
+    "library_folder",
+    "stepping_problem",
+]

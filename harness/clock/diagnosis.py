@@ -1,6 +1,6 @@
 """The sidecar's findings in words, each with its way out."""
 
-from harness.clock.sidecar import Busy, Idle
+from harness.clock.sidecar import Busy, Idle, Refusal
 from harness.errors import CouldNotTell, Failed
 
 _TRACING = "could not be traced. That needs x86-64, and a host that allows ptrace and seccomp"
@@ -37,17 +37,17 @@ LASTING_PROBLEMS = {
 }
 
 
-def out_of_reach(kind: str, process: str, detail: str = "") -> CouldNotTell:
+def out_of_reach(kind: str, process: str, detail: str = "") -> Refusal:
     reason, way_out = REACH_PROBLEMS[kind]
     reason = reason.format(detail=detail)
-    return CouldNotTell(f"The clock is out of reach: {process} {reason}. {way_out}, or use clock=real.")
+    return Refusal(f"The clock is out of reach: {process} {reason}. {way_out}, or use clock=real.")
 
 
 def raise_if_lasting(report: Busy) -> None:
     if report.kind in REACH_PROBLEMS:
         raise out_of_reach(report.kind, report.process, report.detail)
     if report.kind in LASTING_PROBLEMS:
-        raise CouldNotTell(LASTING_PROBLEMS[report.kind])
+        raise Refusal(LASTING_PROBLEMS[report.kind])
 
 
 def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell:

@@ -11,7 +11,7 @@ from harness.clock.binaries import LIBRARY, RUBY_SEED
 from harness.errors import CouldNotTell
 
 # These follow native/state.h. The binaries refuse a state file of another version.
-STATE_VERSION = 3
+STATE_VERSION = 4
 MAX_AWAITED_PORTS = 16
 SETTINGS = struct.Struct(f"<qqqQqq{MAX_AWAITED_PORTS}q")
 STATE_SIZE = 512 * 1024

@@ -12,6 +12,10 @@ PATIENCE_SECONDS = 0.05
 LONGEST_SILENCE_SECONDS = 20.0
 
 
+class Refusal(CouldNotTell):
+    """The stepped clock cannot follow this server."""
+
+
 class ServerEnd(NamedTuple):
     """The server's end of one connection to the game port."""
 
@@ -36,6 +40,17 @@ class Busy(NamedTuple):
     port: int
     detail: str
     process: str
+
+
+class Ending(NamedTuple):
+    """The death of one of the server's processes, which a wrapper may have outlived."""
+
+    status: int | None  # negative for a signal
+    name: str  # empty if it is not known
+
+    @classmethod
+    def of(cls, report: Busy) -> "Ending":
+        return cls(None if report.detail == "unknown" else int(report.detail), report.process)
 
 
 def parse_report(line: str) -> Idle | Busy:
@@ -112,7 +127,7 @@ def _greet_once(host: str, port: int, name: str, on_wait: Callable[[], None]) ->
     try:
         word, _, missing = sidecar.ask(f"hello {name}").partition(" ")
         if word == "refused":
-            raise CouldNotTell(
+            raise Refusal(
                 f"The stepped clock needs a kernel with {missing}, which this one lacks. Use clock=real."
             )
         if word != "ready":

@@ -15,7 +15,7 @@ from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_err
 from harness.clock.launch import Launch, server_environment, start_date, write_state
 from harness.clock.ledger import Ledger
 from harness.clock.protocols import Wire
-from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Idle, Sidecar, greet, parse_report
+from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Ending, Idle, Sidecar, greet, parse_report
 from harness.clock.wires import drain, heard, wait_for_bytes
 from harness.errors import CouldNotTell
 
@@ -38,6 +38,7 @@ class SteppedClock:
     ) -> None:
         self.watchdog_seconds = watchdog_seconds
         self.on_wait: Callable[[], None] = lambda: None
+        self.endings: list[Ending] = []  # of this launch
         self._seed, self._one_cpu = seed, one_cpu
         self._start = start_date(seed, mid_second=start_mid_second)
         self._folder = workdir.absolute() / ".clock"
@@ -70,6 +71,7 @@ class SteppedClock:
         """Prepares one start of the server. `path` gives a path as the server sees it."""
         self.close()
         self._launches += 1
+        self.endings.clear()
         state = write_state(
             self._folder,
             seed=self._seed,
@@ -188,6 +190,8 @@ class SteppedClock:
         self._now = report.now
         if isinstance(report, Busy):
             raise_if_lasting(report)
+            if report.kind == "ended":
+                self.endings.append(Ending.of(report))
         self._check()
         return report
 

@@ -1,19 +1,21 @@
 """One server with its scratch folder, database and clock. It joins packages that do not know each other."""
 
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 
-from harness.clock import Clock, RealClock, SteppedClock, Wire, library_folder
+from harness.clock import Clock, RealClock, Refusal, SteppedClock, Wire, library_folder
 from harness.engine.evidence import nanoseconds
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.profile import fill
 from harness.runtime import (
     LOST_CONTAINER,
+    SUCCESS,
     create_runtime,
     database_container,
+    describe_status,
+    is_crash,
     remove_scratch_folder,
     scratch_folder,
 )
@@ -25,8 +27,6 @@ _LAST_LINES = 12
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
-# A shell gives 128 and the signal. Other statuses prove nothing: many games exit with 1 on SIGTERM.
-_CRASH = re.compile(r"\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP|SYS)\b|status 13[2-69]\b")
 
 
 class Server:
@@ -121,6 +121,9 @@ class Server:
             if isinstance(self.clock, SteppedClock):
                 self.clock.check_reach()
                 self.clock.watchdog_seconds = self.setup.profile.server.watchdog_seconds
+        except Refusal:
+            self.setup.working_on = "clock"
+            raise
         except Failed as error:
             raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
         self._ready = True
@@ -155,10 +158,10 @@ class Server:
         self.up = False
         self.runtime.terminate()
         stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
-        how = self.runtime.death() or ""
+        crashes = [how for how in (self.runtime.death() or "", *self._endings()) if is_crash(how)]
         self.kill()
-        if _CRASH.search(how):
-            raise Failed(f"The server {how} while it was being stopped.{self.last_lines()}")
+        if crashes:
+            raise Failed(f"The server {crashes[0]} while it was being stopped.{self.last_lines()}")
         if not stopped:
             raise Failed(f"The server was still running {limit:g} s after SIGTERM.{self.last_lines()}")
 
@@ -222,13 +225,22 @@ class Server:
     def death(self, *, suspected: bool = False) -> str | None:
         """How the server ended, if it has and should not have."""
         deadline = time.monotonic() + _DYING_SECONDS
+        endings = self._endings()
         while self.up:
-            if how := self.runtime.death():
-                return how
-            if not suspected or time.monotonic() > deadline:
-                break
+            how = self.runtime.death()
+            if how or not (suspected or endings) or time.monotonic() > deadline:
+                # A wrapper that lives on, or ends well, tells nothing of how its game ended.
+                return endings[0] if endings and (how or SUCCESS).startswith(SUCCESS) else how
             time.sleep(0.005)
         return None
+
+    def _endings(self) -> list[str]:
+        """The deaths that the stepped clock has seen, in the words of `Runtime.death`."""
+        return [
+            ("ended with no exit status" if status is None else describe_status(status))
+            + (f' (its process "{name}")' if name else " (one of its processes)")
+            for status, name in (self.clock.endings if isinstance(self.clock, SteppedClock) else ())
+        ]
 
     def has_died(self) -> bool:
         """Waits for news that `death` may not have yet: stepped time outruns the report of an exit."""

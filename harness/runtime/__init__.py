@@ -10,15 +10,19 @@ from harness.runtime.database import DatabaseContainer, database_container
 from harness.runtime.interface import LOST_CONTAINER, Runtime, Setup
 from harness.runtime.process import ProcessRuntime
 from harness.runtime.resources import close_all, remove_scratch_folder, scratch_folder
+from harness.runtime.supervisor import SUCCESS, describe_status, is_crash
 
 __all__ = [
     "KINDS",
     "LOST_CONTAINER",
+    "SUCCESS",
     "DatabaseContainer",
     "Runtime",
     "close_all",
     "create_runtime",
     "database_container",
+    "describe_status",
+    "is_crash",
     "remove_scratch_folder",
     "scratch_folder",
 ]

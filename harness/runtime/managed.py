@@ -22,7 +22,7 @@ from harness.runtime.resources import (
     resources,
     scratch_folder,
 )
-from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor
+from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor, is_crash
 from harness.runtime.templates import with_settings, write_templates
 
 ONLY_PROCESS = "server"
@@ -172,7 +172,7 @@ class ManagedRuntime(ABC):
         return self._started and not self._awaited
 
     def death(self) -> str | None:
-        if self._death is None and self._started and self._supervisor:
+        if self._started and self._supervisor:
             self._note(self._supervisor.exits())
         return self._death
 
@@ -236,8 +236,9 @@ class ManagedRuntime(ABC):
 
     def _note(self, exits: list[Exit]) -> None:
         for ended in exits:
-            if self._death or not self._started:
-                return
+            # The first counts, except that a crash must not hide behind the end of its wrapper.
+            if not self._started or (self._death and (is_crash(self._death) or not is_crash(ended.how))):
+                continue
             if ended.role == "daemon" or (ended.role == "server" and len(self._processes) > 1):
                 kind = "daemon" if ended.role == "daemon" else "process"
                 self._death = f'{ended.how} (its {kind} "{ended.name}")'

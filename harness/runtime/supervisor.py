@@ -1,5 +1,6 @@
 """What the process and container runtimes need from the parent of the server's processes."""
 
+import re
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -62,3 +63,9 @@ def describe_status(status: int) -> str:
 
 
 SUCCESS = describe_status(0)
+# A shell gives 128 and the signal. Other statuses prove nothing: many games exit with 1 on SIGTERM.
+_CRASH = re.compile(r"\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP|SYS)\b|status 13[2-69]\b")
+
+
+def is_crash(how: str) -> bool:
+    return bool(_CRASH.search(how))

@@ -58,6 +58,11 @@ def test_only_a_signal_with_a_handler_cuts_a_sleep_short(how, heard, rig, built)
     assert rig.listen(rig.connect(), 5) == [heard]
 
 
+def test_select_writes_no_further_than_the_kernel_would(rig, built):
+    rig.boot([static(PROBES / "traced.c", built), "select"])
+    assert rig.listen(rig.connect(), 5) == [(1000, "empty, kept")]
+
+
 def test_time_waits_for_a_reply_from_a_service(new_rig, built, binaries):
     with service(replying(b"row")) as (_, port):
         command = [static(PROBES / "traced.c", built), "service", str(port)]

@@ -69,6 +69,11 @@ def test_a_server_without_the_clocks_environment_is_out_of_its_reach(project):
     assert_stopped_at(examine(project, profile), "clock", "without the clock's environment")
 
 
+def test_a_refusal_before_the_ready_line_is_put_down_to_the_clock(project):
+    real_wait = "import ctypes; ctypes.CDLL('libc.so.6').sleep(60)\n"
+    assert_stopped_at(examine(project, server=real_wait + SERVER), "clock", "waits in real time")
+
+
 def test_a_server_that_does_not_repeat_is_found_out(project):
     leaky = SERVER.replace("Well met, {name}.", "Well met, {name} of {sys.argv[3]}.")
     assert_stopped_at(examine(project, server=leaky), "repeatability", "turn 0: the text differs")

@@ -17,7 +17,7 @@ typedef int64_t nanos;
 
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
 #define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
-#define STATE_VERSION 3 /* raise it with any change to this file's structs, here and in launch.py */
+#define STATE_VERSION 4 /* raise it with any change to this file's structs, here and in launch.py */
 #define TRACER_NAME "clock-tracer"
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
 #define WAKE_SIGNAL 57
@@ -46,6 +46,14 @@ struct process {
     _Atomic int pid; /* 0: free; negative: a fork is under way */
     _Atomic unsigned children, traced_children;
     uint64_t random_key;
+};
+
+/* A process that is part of the game, and no mere helper: see sidecar/endings.c. */
+struct member {
+    _Atomic int pid;    /* 0: free */
+    _Atomic int status; /* as waitpid gives it */
+    _Atomic bool has_status;
+    char name[16]; /* empty until it has been seen idle */
 };
 
 enum timer_kind { TIMER_FREE, TIMER_WAIT, TIMER_ALARM, TIMER_POSIX, TIMER_PIPE, TIMER_TRACED_WAIT };
@@ -110,10 +118,15 @@ struct state {
     _Atomic bool table_overflowed, signal_refused, filter_refused;
     _Atomic int connects_under_way;
     _Atomic uint64_t next_ticket;
-    _Atomic int listeners_used, processes_used, links_used, timers_used, newcomers_used; /* see USED */
+    struct {
+        _Atomic int pid, status;
+    } crash; /* the first that the sidecar has yet to report */
+    /* See USED. */
+    _Atomic int listeners_used, processes_used, members_used, links_used, timers_used, newcomers_used;
     _Atomic int newcomers[MAX_PROCESSES]; /* pids for the sidecar to watch, which it takes out */
     struct listener listeners[MAX_LISTENERS];
     struct process processes[MAX_PROCESSES];
+    struct member members[MAX_PROCESSES];
     struct link links[MAX_OUTGOING];
     struct timer timers[MAX_TIMERS];
 };

@@ -24,11 +24,23 @@ static void ask_service(int player, int port) {
         dprintf(player, "%s", reply);
 }
 
+/* Old servers give select their limit on open files, however large that is. */
+static void select_beyond_set(int player) {
+    static fd_set sets[2];
+    memset(&sets[1], 0xff, sizeof sets[1]);
+    FD_SET(player, &sets[0]);
+    select(2 * FD_SETSIZE, &sets[0], NULL, NULL, &(struct timeval){1, 0});
+    dprintf(player, "%s, %s", FD_ISSET(player, &sets[0]) ? "ready" : "empty",
+            FD_ISSET(0, &sets[1]) ? "kept" : "overwritten");
+}
+
 int main(int, char **arguments) {
     int player = accept(open_port(arguments), NULL, NULL);
     if (!strcmp(arguments[1], "handled")) signal(SIGCHLD, ignore);
     if (!strcmp(arguments[1], "service"))
         ask_service(player, atoi(arguments[2]));
+    else if (!strcmp(arguments[1], "select"))
+        select_beyond_set(player);
     else
         sleep_through_signal(player);
     pause();

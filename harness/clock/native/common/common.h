@@ -92,6 +92,10 @@ uint64_t first_key(void);
 void announce_process(int pid);
 void allow_inspection(void);
 
+/* endings.c */
+void note_member(int pid);
+void note_status(int pid, int status); /* as waitpid gives it */
+
 /* programs.c */
 enum program_kind {
     PROGRAM_OTHER,

@@ -128,4 +128,5 @@ void note_listener(int pid, const struct sockaddr_storage *address) {
     int port = address->ss_family == AF_UNIX ? 0 : ntohs(((const struct sockaddr_in *)address)->sin_port);
     unsigned index = (unsigned)state->listeners_used++;
     if (index < MAX_LISTENERS) state->listeners[index] = (struct listener){pid, port};
+    note_member(pid);
 }

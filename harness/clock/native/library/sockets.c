@@ -77,7 +77,9 @@ static int accept_in_time(int fd, address_out address, socklen_t *size, int flag
 
 EXPORT int accept4(int fd, address_out address, socklen_t *size, int flags) {
     int accepted = accept_in_time(fd, address, size, flags);
-    if (accepted >= 0 && stepping()) note_accepted(accepted);
+    if (accepted < 0 || !stepping()) return accepted;
+    note_accepted(accepted);
+    note_member(own_pid());
     return accepted;
 }
 

@@ -96,8 +96,12 @@ static bool is_quiet(struct link *link, struct obstacle *obstacle) {
         link->phase = LINK_FREE;
         return true;
     }
-    if (is_unix && is_servers_unix_socket(link)) return true; /* delivery is immediate */
+    if (is_unix && is_servers_unix_socket(link)) {
+        note_member(link->pid);
+        return true; /* delivery is immediate */
+    }
     if (!is_unix && near.tcp_state != SOCKET_SYN_SENT && look_up_own_far_end(&link->ends, &far)) {
+        note_member(link->pid);
         /* On the connecting side, the count includes the SYN. */
         if (is_in_flight(&near, near.written - 1, &far) || is_in_flight(&far, far.written, &near)) {
             *obstacle = (struct obstacle){"stuck", link->pid, 0, NULL};

@@ -9,7 +9,8 @@
  *
  * A report comes within REPORT_INTERVAL, and is one of:
  *   idle NOW FIRED NEXT_DUE [ID,RECEIVED,WRITTEN,UNREAD,CONGESTED]...
- *   busy NOW FIRED WORD PORT DETAIL PROCESS */
+ *   busy NOW FIRED WORD PORT DETAIL PROCESS
+ *   busy NOW FIRED ended 0 STATUS NAME                 once for each death: see endings.c */
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <netinet/tcp.h>
@@ -37,6 +38,11 @@ static void report_busy(int fd, bool fired, const struct obstacle *obstacle) {
             obstacle->port, obstacle->detail ? obstacle->detail : "-", process_label(obstacle->pid));
 }
 
+static void report_ending(int fd, bool fired, const struct ending *ending) {
+    dprintf(fd, "busy %" PRId64 " %d ended 0 %s %s\n", (nanos)state->settings.now, fired, ending->status,
+            ending->name);
+}
+
 static void report_idle(int fd, bool fired) {
     const struct timer *next = earliest_timer();
     char heading[96];
@@ -52,12 +58,17 @@ static void move_time_to(nanos time) {
 static void run(int fd, nanos until, bool one_instant, bool discovering) {
     nanos real_deadline = real_now() + REPORT_INTERVAL;
     struct obstacle obstacle = {"running", 0, 0, NULL};
+    struct ending ending;
     bool fired = false;
     while (wait_until_idle(real_deadline, discovering, &obstacle)) {
         end_solo();
         if (state->table_overflowed || state->signal_refused) {
             obstacle = (struct obstacle){state->signal_refused ? "signal-refused" : "overflow", 0, 0, NULL};
             break;
+        }
+        if (take_ending(&ending)) {
+            report_ending(fd, fired, &ending);
+            return;
         }
         struct timer *timer = earliest_timer();
         bool interrupted = players_changed() || (fired && real_now() >= real_deadline);
@@ -76,7 +87,10 @@ static void run(int fd, nanos until, bool one_instant, bool discovering) {
         await_activity();
     }
     end_solo();
-    report_busy(fd, fired, &obstacle);
+    if (take_crash(&ending))
+        report_ending(fd, fired, &ending);
+    else
+        report_busy(fd, fired, &obstacle);
 }
 
 static void report_reach(int fd) {

@@ -43,6 +43,7 @@ static void forget_process(int index) {
     for (int i = 0; i < USED(processes); i++)
         if (state->processes[i].pid == process->pid) state->processes[i].pid = 0;
     release_timers_of(process->pid);
+    note_uncollected(process->pid);
     processes[index] = processes[--process_count];
     free(process->threads);
     free(process);

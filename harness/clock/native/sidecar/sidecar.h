@@ -53,6 +53,15 @@ int watched_pid(int index); /* 0 past the last */
 bool server_was_seen(void);
 bool is_single_thread(void);
 
+/* endings.c: each death is given once. */
+struct ending {
+    char status[16]; /* an exit code, a signal with a minus sign, or "unknown" */
+    char name[16];   /* of a member, or else empty */
+};
+void note_uncollected(int pid);
+bool take_crash(struct ending *ending);
+bool take_ending(struct ending *ending); /* only while the server is idle */
+
 /* siblings.c */
 bool siblings_are_starting(void);
 

@@ -90,6 +90,11 @@ static void on_stop(struct tracee *tracee, int status) {
     resume(tracee, event || signal == CALL_STOP ? 0 : signal);
 }
 
+static void on_end(struct tracee *tracee, int status) {
+    if (tracee->tid == tracee->process->pid) note_status(tracee->tid, status);
+    forget_tracee(tracee);
+}
+
 static void on_due(struct tracee *tracee) {
     if (!tracee || !tracee->timer) return;
     if (!tracee->timer->held) {
@@ -116,7 +121,7 @@ void trace(int pid, uint64_t random_key) {
             if (tracee && WIFSTOPPED(status))
                 on_stop(tracee, status);
             else if (tracee)
-                forget_tracee(tracee);
+                on_end(tracee, status);
         }
         if (tid < 0) _exit(0);
         if (sigwaitinfo(&news, &info) == WAKE_SIGNAL) on_due(find_tracee(info.si_value.sival_int));

@@ -86,6 +86,7 @@ bool begin_transfer(struct tracee *tracee) {
     if (may_be_woken(tracee) && (S_ISSOCK(file.st_mode) || S_ISFIFO(file.st_mode)))
         tracee->ending = after_transfer;
     if (!S_ISSOCK(file.st_mode)) return true;
+    if (is_accepting(tracee->number)) note_member(tracee->process->pid);
 
     struct link *link = link_with(file.st_ino);
     if (link && sends) note_parts(tracee, link, PIECE_SIZE, note_sent);

@@ -1,5 +1,6 @@
 /* Timed waits. The call loses its time-out, and the thread is interrupted when the timer is due. */
 #include <linux/futex.h>
+#include <stdio.h>
 #include <sys/select.h>
 
 #include "tracer.h"
@@ -93,11 +94,25 @@ static void write_time_left(const struct tracee *tracee, long result) {
     if (address) poke(tracee, address, &left, sizeof left);
 }
 
+/* The kernel stops at the size of the table of descriptors. Programs count on that when they pass their limit
+ * on open files, which can be far beyond the end of their sets. */
+static int descriptors_in_sets(const struct tracee *tracee) {
+    int count = (int)tracee->arguments[0], table_size = FD_SETSIZE;
+    if (count <= FD_SETSIZE) return count;
+    char line[256];
+    snprintf(line, sizeof line, "/proc/%d/status", tracee->tid);
+    FILE *status = fopen(line, "r");
+    while (status && fgets(line, sizeof line, status)) sscanf(line, "FDSize: %d", &table_size);
+    if (status) fclose(status);
+    return count < table_size ? count : table_size;
+}
+
 /* An interrupted select leaves them as they were given. */
 static void empty_sets(const struct tracee *tracee) {
+    int count = descriptors_in_sets(tracee);
     for (int set = 1; set <= 3; set++) {
         long address = tracee->arguments[set];
-        for (int fd = 0; address && fd < (int)tracee->arguments[0]; fd += 64)
+        for (int fd = 0; address && fd < count; fd += 64)
             poke(tracee, address + fd / 8, &(long){0}, sizeof(long));
     }
 }

@@ -1,0 +1,89 @@
+"""The game's end is a death, even if a wrapper or the game's other process lives on."""
+
+import pytest
+
+from harness.errors import Failed
+from harness.game import Game
+from tests.clock.rig import PROBES
+from tests.servers import compile_c, runtimes
+
+WRAPPERS = {
+    "loop": 'while :; do "$@"; sleep 5; done',
+    "orphan": '("$@" &); sleep 1000',
+    "uncollected": '"$@" & exec sleep 1000',
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return tmp_path_factory.mktemp("built")
+
+
+@pytest.fixture
+def play(built, tmp_path):
+    def play(command, *, wrapper="loop", kind="glibc", part="whole", then=lambda game: game.wait(2)):
+        compiler, *flags = runtimes.IN_C[kind]
+        program = compile_c(PROBES / "ending.c", built / kind, *flags, compiler=compiler)
+        words = ["sh", "-c", WRAPPERS[wrapper], "sh", program, part]
+        (tmp_path / "game.toml").write_text(runtimes.profile(words))
+        with Game("game.toml", project=tmp_path) as game:
+            game.start()
+            game.player("Ann").connect()
+            game.wait(1)
+            game.player("Ann").type(command)
+            then(game)
+
+    return play
+
+
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize(
+    ("command", "how"), [("crash", "was killed by SIGSEGV"), ("exit 3", "exited with status 3")]
+)
+def test_the_end_of_a_game_behind_a_wrapper_fails(play, command, how, wrapper, kind):
+    with pytest.raises(Failed, match=rf'The server {how} \(its \w+ "ending"\)'):
+        play(command, wrapper=wrapper, kind=kind)
+
+
+@pytest.mark.parametrize("wrapper", WRAPPERS)
+def test_a_game_that_is_killed_behind_a_wrapper_fails(play, wrapper):
+    with pytest.raises(Failed, match=r'The server (was killed by SIGKILL|ended) .*its process "ending"'):
+        play("kill", wrapper=wrapper)
+
+
+@pytest.mark.parametrize("kind", ["glibc", "static"])
+@pytest.mark.parametrize("part", ["client", "heir"])
+def test_the_end_of_one_process_of_a_pair_fails(play, part, kind):
+    with pytest.raises(Failed, match=r'exited with status 3 \(its process "ending"\)'):
+        play("exit 3", part=part, kind=kind)
+
+
+@pytest.mark.parametrize("kind", ["glibc", "static"])
+def test_the_crash_of_any_process_fails(play, kind):
+    with pytest.raises(Failed, match=r"was killed by SIGSEGV \(one of its processes\)"):
+        play("child crash", kind=kind)
+
+
+@pytest.mark.parametrize("wrapper", ["loop", "orphan"])
+def test_a_crash_on_sigterm_behind_a_wrapper_fails(play, wrapper):
+    with pytest.raises(Failed, match=r"SIGSEGV .*while it was being stopped"):
+        play("crash on SIGTERM", wrapper=wrapper, then=Game.stop)
+
+
+def test_a_crash_behind_a_wrapper_may_be_expected(play):
+    def expect(game):
+        game.allow_crash()
+        game.player("Ann").type("crash")
+        game.expect_crash()
+        game.start()
+        game.wait(1)
+
+    play("look", then=expect)
+
+
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+@pytest.mark.parametrize("wrapper", ["loop", "orphan"])
+@pytest.mark.parametrize("command", ["exit 0", "child exit 3"])
+def test_an_orderly_end_and_a_helpers_failure_are_no_deaths(play, command, wrapper, kind):
+    play(command, wrapper=wrapper, kind=kind)
