@@ -1,5 +1,6 @@
 """One server with its scratch folder, database and clock. It joins packages that do not know each other."""
 
+import re
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -27,6 +28,8 @@ _LAST_LINES = 12
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
+# A sanitizer turns a crash into status 1, as many games do with SIGTERM. A leak is no crash.
+_SANITIZER_REPORT = re.compile(r"==\d+== ?ERROR: ((?!Leak)\w+Sanitizer: \S+)")
 
 
 class Server:
@@ -160,6 +163,8 @@ class Server:
         stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
         crashes = [how for how in (self.runtime.death() or "", *self._endings()) if is_crash(how)]
         self.kill()
+        reports = (_SANITIZER_REPORT.search(line.text) for line in self._unread)
+        crashes += [f"crashed ({report[1]})" for report in reports if report]
         if crashes:
             raise Failed(f"The server {crashes[0]} while it was being stopped.{self.last_lines()}")
         if not stopped:

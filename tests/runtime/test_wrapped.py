@@ -71,6 +71,11 @@ def test_a_crash_on_sigterm_behind_a_wrapper_fails(play, wrapper):
         play("crash on SIGTERM", wrapper=wrapper, then=Game.stop)
 
 
+def test_a_crash_on_sigterm_that_a_sanitizer_catches_fails(play):
+    with pytest.raises(Failed, match=r"crashed \(AddressSanitizer: SEGV\) while it was being stopped"):
+        play("crash on SIGTERM", kind="asan", then=Game.stop)
+
+
 def test_a_crash_behind_a_wrapper_may_be_expected(play):
     def expect(game):
         game.allow_crash()
