@@ -239,7 +239,7 @@ class ManagedRuntime(ABC):
             # The first counts, except that a crash must not hide behind the end of its wrapper.
             if not self._started or (self._death and (is_crash(self._death) or not is_crash(ended.how))):
                 continue
-            if ended.role == "daemon" or (ended.role == "server" and len(self._processes) > 1):
+            if ended.role in ("daemon", "member") or (ended.role == "server" and len(self._processes) > 1):
                 kind = "daemon" if ended.role == "daemon" else "process"
                 self._death = f'{ended.how} (its {kind} "{ended.name}")'
             elif ended.role in ("server", "supervisor"):

@@ -2,14 +2,16 @@
 
 import sys
 import sysconfig
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from harness.errors import CouldNotTell
 from harness.profile.server import Process
 from harness.runtime.interface import Setup, port_placeholder
+from harness.runtime.logs import Line
 from harness.runtime.managed import ONLY_PROCESS, ManagedRuntime
 from harness.runtime.ports import LOOPBACK, ReservedPort
-from harness.runtime.process_supervisor import take_supervisor
+from harness.runtime.process_supervisor import ProcessSupervisor, take_supervisor
 from harness.runtime.supervisor import Supervisor
 
 
@@ -22,6 +24,7 @@ class ProcessRuntime(ManagedRuntime):
                 "Add one, or use runtime=attach for a server that is already running."
             )
         self._ports: dict[str, ReservedPort] = {}
+        self._must_watch = False
         processes = server.processes or {ONLY_PROCESS: Process(server.command)}
         super().__init__(setup, processes, server.directory, {})
         self.values = {"host": LOOPBACK, **setup.local_values()}
@@ -34,6 +37,19 @@ class ProcessRuntime(ManagedRuntime):
 
     def address(self, port_name: str = "") -> tuple[str, int]:
         return LOOPBACK, self._ports[port_name].number
+
+    def start(
+        self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
+    ) -> None:
+        super().start(values, env=env, sidecar=sidecar, launcher=launcher)
+        self._must_watch = not sidecar  # The stepped clock's sidecar sees behind wrappers itself.
+
+    def read_log(self) -> list[Line]:
+        lines = super().read_log()
+        if self._must_watch and self.ready() and isinstance(self._supervisor, ProcessSupervisor):
+            self._must_watch = False
+            self._supervisor.watch_members()
+        return lines
 
     def kill(self) -> None:
         had_started = self._started

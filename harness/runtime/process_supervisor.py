@@ -88,6 +88,9 @@ class ProcessSupervisor:
         exits, self._exits = self._exits, []
         return exits
 
+    def watch_members(self) -> None:
+        self._ask("watch_members")
+
     def terminate(self, names: Sequence[str]) -> None:
         self._ask("terminate", list(names))
 

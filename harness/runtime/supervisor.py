@@ -30,7 +30,8 @@ class Job:
 @dataclass(frozen=True)
 class Exit:
     name: str
-    # A job's role; "daemon"; "vanished" for a daemon whose status is unknown; "supervisor" if that is lost.
+    # A job's role; "daemon"; "member" for a process behind a wrapper; "vanished" for a daemon whose status is
+    # unknown; "supervisor" if that is lost.
     role: str
     how: str
 

@@ -6,16 +6,21 @@ It runs as a script, and imports nothing from the harness. Both ways, a message 
 """
 
 import contextlib
+import fcntl
 import json
 import os
 import select
 import signal
+import struct
 import sys
 import time
 
 _PR_SET_CHILD_SUBREAPER = 36
+_PIDFD_GET_INFO, _PIDFD_INFO_EXIT = 0xC040FF0B, 8  # since Linux 6.15
+_PIDFD_INFO = struct.Struct("Q52xi")  # what is asked for or given, and the status
 _POLL_SECONDS = 0.1
 _DISMISSALS = (0, -signal.SIGUSR1, -signal.SIGUSR2)  # Erlang ends its helpers by a signal of this kind.
+_ORDERLY = (*_DISMISSALS, -signal.SIGTERM, -signal.SIGINT)
 _CRASHES = (
     signal.SIGSEGV,
     signal.SIGBUS,
@@ -67,6 +72,7 @@ class Program:
         self._family = family
         self._started: dict[int, tuple[str, str]] = {}  # pid: name and role
         self._launchers: list[str] = []  # exited with status 0, so their daemons are the server now
+        self._members: dict[int, tuple[str, int]] = {}  # pid: program and pidfd
 
     def serve(self) -> None:
         woken, waker = os.pipe()
@@ -75,7 +81,7 @@ class Program:
         signal.signal(signal.SIGCHLD, lambda *_: None)
         while True:
             # Where daemons are not our children, nothing signals their end.
-            polling = self._launchers and isinstance(self._family, MarkedFamily)
+            polling = self._members or (self._launchers and isinstance(self._family, MarkedFamily))
             readable, _, _ = select.select([0, woken], [], [], _POLL_SECONDS if polling else None)
             if woken in readable:
                 os.read(woken, 4096)
@@ -112,6 +118,14 @@ class Program:
         self._started[pid] = (name, role)
         return None
 
+    def watch_members(self) -> None:
+        """Descendants with a TCP socket are part of the game, and a wrapper must not hide how they end."""
+        if sys.platform == "linux":
+            for pid in self._family.with_descendants(self._server()):
+                with contextlib.suppress(OSError):
+                    if pid not in self._started and _has_tcp_socket(pid):
+                        self._members[pid] = (_read(f"/proc/{pid}/comm").strip(), os.pidfd_open(pid))
+
     def terminate(self, names: list[str]) -> None:
         by_name = {name: pid for pid, (name, _) in self._started.items()}
         roots = [by_name[name] for name in names if name in by_name]
@@ -133,6 +147,8 @@ class Program:
                     time.sleep(0.005)
             self._started.clear()
         self._launchers.clear()
+        while self._members:
+            os.close(self._members.popitem()[1][1])
 
     def _server(self) -> list[int]:
         return [pid for pid, (_, role) in self._started.items() if role == "server"] + self._daemons()
@@ -144,6 +160,12 @@ class Program:
         """Of an orphan. While the processes that we started live, it is only their helper."""
         return -status in _CRASHES or (bool(self._launchers) and status not in _DISMISSALS)
 
+    def _end_member(self, pid: int, status: int) -> None:
+        program, pidfd = self._members.pop(pid)
+        os.close(pidfd)
+        if status not in _ORDERLY:
+            _send("exit", [program, "member", status])
+
     def _reap(self) -> None:
         while exited := _next_exit():
             pid, status, program = exited
@@ -152,6 +174,11 @@ class Program:
                 self._launchers.append(name)
             elif role != "daemon" or self._is_death(status):
                 _send("exit", [name, role, status])
+            if pid in self._members:
+                self._end_member(pid, status)
+        for pid, (_, pidfd) in list(self._members.items()):
+            if (collected := _collected_status(pidfd)) is not None:
+                self._end_member(pid, collected)
         if self._launchers and not self._daemons():
             _send("exit", [self._launchers[-1], "server", 0])
             self._launchers.clear()
@@ -171,6 +198,24 @@ def _next_exit() -> tuple[int, int, str] | None:
     except ChildProcessError:
         return None
     return (pid, os.waitstatus_to_exitcode(status), program) if pid else None
+
+
+def _has_tcp_socket(pid: int) -> bool:
+    for file in os.scandir(f"/proc/{pid}/fd"):
+        with contextlib.suppress(OSError):
+            if os.getxattr(file.path, "system.sockprotoname").startswith(b"TCP"):
+                return True
+    return False
+
+
+def _collected_status(pidfd: int) -> int | None:
+    """Of a process that its own parent has collected."""
+    with contextlib.suppress(OSError):
+        info = fcntl.ioctl(pidfd, _PIDFD_GET_INFO, _PIDFD_INFO.pack(_PIDFD_INFO_EXIT, 0))
+        given, status = _PIDFD_INFO.unpack(info)
+        if given & _PIDFD_INFO_EXIT:
+            return os.waitstatus_to_exitcode(status)
+    return None
 
 
 def _read(path: str) -> str:

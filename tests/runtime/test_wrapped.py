@@ -1,5 +1,8 @@
 """The game's end is a death, even if a wrapper or the game's other process lives on."""
 
+import platform
+import re
+
 import pytest
 
 from harness.errors import Failed
@@ -21,12 +24,16 @@ def built(tmp_path_factory):
 
 @pytest.fixture
 def play(built, tmp_path):
-    def play(command, *, wrapper="loop", kind="glibc", part="whole", then=lambda game: game.wait(2)):
+    def play(
+        command, *, wrapper="loop", kind="glibc", part="whole", then=lambda game: game.wait(2), **settings
+    ):
         compiler, *flags = runtimes.IN_C[kind]
         program = compile_c(PROBES / "ending.c", built / kind, *flags, compiler=compiler)
         words = ["sh", "-c", WRAPPERS[wrapper], "sh", program, part]
-        (tmp_path / "game.toml").write_text(runtimes.profile(words))
-        with Game("game.toml", project=tmp_path) as game:
+        (tmp_path / "game.toml").write_text(
+            runtimes.profile(words).replace("seconds = 5", f"seconds = {0.3 if settings.get('clock') else 5}")
+        )
+        with Game("game.toml", project=tmp_path, **settings) as game:
             game.start()
             game.player("Ann").connect()
             game.wait(1)
@@ -92,3 +99,21 @@ def test_a_crash_behind_a_wrapper_may_be_expected(play):
 @pytest.mark.parametrize("command", ["exit 0", "child exit 3"])
 def test_an_orderly_end_and_a_helpers_failure_are_no_deaths(play, command, wrapper, kind):
     play(command, wrapper=wrapper, kind=kind)
+
+
+KERNEL = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
+LOOP = pytest.param("loop", marks=pytest.mark.skipif(KERNEL < (6, 15), reason="needs Linux 6.15"))
+
+
+@pytest.mark.parametrize("wrapper", ["orphan", LOOP])
+@pytest.mark.parametrize(
+    ("command", "how"), [("kill", "was killed by SIGKILL"), ("exit 3", "exited with status 3")]
+)
+def test_on_the_real_clock_the_end_of_a_game_behind_a_wrapper_fails(play, command, how, wrapper):
+    with pytest.raises(Failed, match=rf'The server {how} \(its process "ending"\)'):
+        play(command, wrapper=wrapper, clock="real")
+
+
+@pytest.mark.parametrize("wrapper", ["orphan", "loop"])
+def test_on_the_real_clock_an_orderly_end_is_no_death(play, wrapper):
+    play("exit 0", wrapper=wrapper, clock="real")
