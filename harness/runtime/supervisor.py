@@ -1,5 +1,6 @@
 """What the process and container runtimes need from the parent of the server's processes."""
 
+import re
 import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -29,7 +30,8 @@ class Job:
 @dataclass(frozen=True)
 class Exit:
     name: str
-    # A job's role; "daemon"; "vanished" for a daemon whose status is unknown; "supervisor" if that is lost.
+    # A job's role; "daemon"; "member" for a process behind a wrapper; "vanished" for a daemon whose status is
+    # unknown; "supervisor" if that is lost.
     role: str
     how: str
 
@@ -62,3 +64,9 @@ def describe_status(status: int) -> str:
 
 
 SUCCESS = describe_status(0)
+# A shell gives 128 and the signal. Other statuses prove nothing: many games exit with 1 on SIGTERM.
+_CRASH = re.compile(r"\bSIG(?:SEGV|ABRT|BUS|FPE|ILL|TRAP|SYS)\b|status 13[2-69]\b")
+
+
+def is_crash(how: str) -> bool:
+    return bool(_CRASH.search(how))
