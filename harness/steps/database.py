@@ -7,7 +7,7 @@ from harness.steps.phrases import Context, library_step
 
 @library_step("the character's saved {field:Name} is {value:Wanted}", 'the character\'s saved HP is "16"')
 def saved_field(context: Context, field: str, value: Wanted) -> None:
-    """From the database, the player file or `seeding.read_command`. Most games save when the player logs off."""
+    """From the database, the player file or `seeding.read_command`. Most games save at log-off."""
     context.game.expect_saved(field, value)
 
 
