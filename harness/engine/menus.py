@@ -12,6 +12,7 @@ from harness.errors import CouldNotTell, Failed, did_you_mean
 from harness.profile.play import Menu
 
 _ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_ESCAPE_OR_LETTER = re.compile(f"({_ESCAPE.pattern})|.")
 _LINE_END = re.compile(r"[\r\n]+|\x1b\[[0-9;]*[HfJ]")
 
 
@@ -72,11 +73,19 @@ def find_row(world: World, client: Client, label: str) -> MenuRow:
 def _last_menu(raw: str, menu: Menu) -> list[MenuRow]:
     rows: dict[str, MenuRow] = {}
     for line in _LINE_END.split(raw):
-        if match := menu.row.search(_ESCAPE.sub("", line)):
+        for match, drawn in _rows_in(line, menu):
             if match["key"] in rows:
                 rows.clear()  # A key that comes again begins a newer menu.
-            rows[match["key"]] = MenuRow(match["key"], match["label"], bool(menu.greyed.search(line)))
+            rows[match["key"]] = MenuRow(match["key"], match["label"], bool(menu.greyed.search(drawn)))
     return list(rows.values())
+
+
+def _rows_in(line: str, menu: Menu) -> list[tuple[re.Match[str], str]]:
+    """A menu in columns has several. Each comes with its own part of the line, colour codes included."""
+    matches = list(menu.row.finditer(_ESCAPE.sub("", line)))
+    letters = [found.end() for found in _ESCAPE_OR_LETTER.finditer(line) if not found[1]]
+    cuts = [0, *(letters[match.end() - 1] for match in matches[:-1]), len(line)]
+    return [(match, line[cuts[index] : cuts[index + 1]]) for index, match in enumerate(matches)]
 
 
 def _bare(label: str) -> str:

@@ -1,8 +1,9 @@
 """The game's code and database, without a running server."""
 # mypy: disable-error-code="import-not-found, import-untyped"
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 
 import django
 import evennia
@@ -31,3 +32,21 @@ def loaded_game() -> Iterator[None]:
     # A running ticker is saved with the real time that it has left, which differs in every run.
     tickers.ticker_pool.stop()
     tickers.save()
+    _pause_scripts()
+
+
+def _pause_scripts() -> None:
+    """As a shutdown does. The server starts only the timers that were paused."""
+    for script in evennia.ScriptDB.get_all_cached_instances():
+        if script.id and script.ndb._task and script.ndb._task.running:
+            script._pause_task(auto_pause=True)
+            script.db._paused_time = script.interval
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> SystemExit:
+    names = sorted(set(known))
+    if close := get_close_matches(name, names, n=1):
+        hint = f'Did you mean "{close[0]}"?'
+    else:
+        hint = f"It has: {', '.join(names[:30]) or 'none'}{', ...' if names[30:] else '.'}"
+    return SystemExit(f'The game has no {kind} "{name}". {hint}')
