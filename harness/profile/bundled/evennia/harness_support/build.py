@@ -6,6 +6,7 @@ import random
 import re
 import shlex
 import sys
+from importlib import import_module
 from typing import Any
 
 import evennia
@@ -58,13 +59,28 @@ def _type(builder: Any, line: str) -> None:
         replies.append(_plain(text[0] if isinstance(text, tuple) else text))
 
     builder.msg = builder.account.msg = note
-    builder.execute_cmd(line)
+    if builder.ndb._getinput:
+        _answer(builder, line)
+    else:
+        builder.execute_cmd(line)
     del builder.msg, builder.account.msg
     refusal = _BATCH_FAILURE if any(map(_BATCH.match, replies)) else _REFUSAL
     for number, reply in enumerate(replies):
         if refusal.search(reply):
             last = "\n".join(replies[max(0, number - 2) : number + 1])
             raise SystemExit(f'The game refused "{line}", of HARNESS_BUILD:\n{last}')
+
+
+def _answer(builder: Any, line: str) -> None:
+    """Evennia leaves the rest of the command to the reactor, which is not running."""
+    reactor: Any = import_module("twisted.internet.reactor")
+    earlier = reactor.getDelayedCalls()
+    builder.execute_cmd(line)
+    for call in reactor.getDelayedCalls():
+        if call not in earlier and call.getTime() <= reactor.seconds():
+            function, arguments, options = call.func, call.args, call.kw
+            call.cancel()
+            function(*arguments, **options)
 
 
 def _plain(text: object) -> str:

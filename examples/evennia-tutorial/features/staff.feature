@@ -1,0 +1,31 @@
+Feature: Staff
+
+  Background:
+    Given I add player and character "Ann"
+
+  Scenario: A player cannot teleport
+    Given the server is started
+    When I log on as "Ann"
+    And I type "teleport tut#04"
+    Then I am in "Limbo"
+
+  Scenario: A builder can
+    Given I set the character's permissions to "Builder"
+    And the server is started
+    When I log on as "Ann"
+    And I type "teleport tut#04"
+    Then I see "Teleported to The Evennia Inn."
+
+  Scenario: The admin hands out a sword
+    Given the server is started
+    When I log on as "Ann"
+    And the admin types "spawn sword"
+    And the admin types "teleport sword = Ann"
+    Then I carry "a sword"
+
+  Scenario: The admin boots a player
+    Given the server is started
+    When I log on as "Ann"
+    And the admin types "boot Ann : Time for bed"
+    Then I see "Time for bed"
+    And I am disconnected
