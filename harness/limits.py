@@ -10,4 +10,6 @@ SUBNEGOTIATION_LENGTH = 1 * MIB
 LOG_PER_TURN = 32 * MIB
 LOG_LINES_PER_TURN = 200_000  # A short line costs far more memory than its bytes.
 TURNS_PER_STEP = 100_000
+TURNS_PER_SPAN = 500_000  # for a step that counts in another unit: a week of 2-second turns fits
+TRIES_PER_STEP = 100_000
 FIXTURE_SIZE = 256 * MIB

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from harness.errors import CouldNotTell, did_you_mean
 
+WORD = r"[^\W\d_]\w*"  # what may name a timer, a remembered value or a phrase's parameter
+
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:

@@ -50,6 +50,7 @@ class Check:
     expected: Value | None  # the exact value, where there is one
     actual: Value | None
     passed: bool
+    when: str | None = None  # for a step that counted in another unit: "after 2 ticks", which was in `turn`
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable
+from pathlib import Path
 
 from harness.timeline import Verdict
 
@@ -47,3 +48,12 @@ def exit_code(verdicts: Iterable[Verdict]) -> int:
     if "failed" in seen:
         return 1
     return 0 if seen == {"passed"} else 2
+
+
+def project_here(args: argparse.Namespace) -> tuple[Path, dict[str, str]]:
+    """The project around the working folder, and its settings with the flags on top."""
+    from harness.gherkin.project import user_data_of
+
+    here = Path.cwd()
+    project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
+    return project, {**user_data_of(project), **settings_of(args)}

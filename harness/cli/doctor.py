@@ -1,13 +1,11 @@
 """Start the server and check each part of the profile in turn."""
 
 import argparse
-from pathlib import Path
 from textwrap import indent
 
-from harness.cli._options import add_settings, settings_of
+from harness.cli._options import add_settings, project_here
 from harness.engine.settings import Settings
 from harness.engine.setup import cached_profile
-from harness.gherkin.project import user_data_of
 from harness.tools.doctor import examine
 from harness.tools.doctor.printing import as_toml
 
@@ -33,9 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    here = Path.cwd()
-    project = next((folder for folder in (here, *here.parents) if (folder / "behave.ini").is_file()), here)
-    settings = {**user_data_of(project), **settings_of(args)}
+    project, settings = project_here(args)
     if args.print_profile:
         print(as_toml(cached_profile(Settings.parse(settings).profile, project)), end="")
         return 0

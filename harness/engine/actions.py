@@ -38,6 +38,13 @@ def stop_server(world: World, *, kill: bool) -> None:
     world.stop(kill=kill)
 
 
+def stay_down(world: World, length: int) -> None:
+    if world.server.up:
+        stop_server(world, kill=False)
+    world.server.stay_down(length)
+    world.start()
+
+
 def reload_server(world: World, admin: Client, reload: AnsweredCommand) -> None:
     waiting.before_action(world)
     waiting.require_open(world, admin)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from harness.engine import actions, log_checks, login
+from harness.engine import actions, log_checks, login, repeats
 from harness.engine.check_log import RECORD_HINT
 from harness.engine.client import Client
 from harness.engine.evidence import Record
@@ -22,14 +22,14 @@ class IdleWorld(World):
 
     def perform(self, work: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         self._just_logged_on = arguments[0] if work in (login.log_on, login.enter_game) else None
-        if work is World.start:
-            self.started = self._up = True
-        elif work in (actions.stop_server, log_checks.expect_crash):
-            self._up = False
+        if work in (World.start, actions.stay_down, actions.stop_server, log_checks.expect_crash):
+            self.started, self._up = True, work in (World.start, actions.stay_down)
             for client in self.clients:
                 client.left = True
         elif work in (login.log_off, login.drop_connection):
             arguments[0].left = True
+        elif work is repeats.remember:
+            self.remembered[arguments[-1]] = "1"  # It serves as a text and as a number.
         elif work is login.connect:
             record = Record(Visit(arguments[0]), self.setup.profile, self.setup.timings(), 0)
             self.clients.append(Client(None, record, {}))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from harness.engine import waiting
+from harness.engine import point_readings, waiting
 from harness.engine.client import Client
 from harness.engine.evidence import nanoseconds
 from harness.engine.evidence.count import Moment
@@ -17,6 +17,8 @@ def read(world: World, client: Client, vital: str, moment: Moment | None = None)
     count = client.record.count
     if (moment := moment or count.moment) == "turn":
         return count.turn, recorded(world, client, vital, count.turn)
+    if moment == "point" and count.point:
+        return point_readings.read(world, client, vital, count.point)
     turn, vitals = present(world, client, own_commands=moment == "answer", vital=vital)
     return turn, _value(world, client, vitals, vital, turn)
 

@@ -1,13 +1,17 @@
 """Checks what a player sees."""
 
 import re
+from dataclasses import replace
 from typing import NoReturn
 
 import pexpect
 
-from harness.engine import waiting
+from harness.engine import counting, waiting
 from harness.engine.client import Client
 from harness.engine.evidence import Sought
+from harness.engine.evidence.count import Point
+from harness.engine.evidence.timings import ROUNDING
+from harness.engine.spans import Span
 from harness.engine.terminal import Terminal
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed
@@ -41,27 +45,81 @@ def expect_seen(world: World, client: Client, sought: Sought) -> None:
         record.count.moment = "answer"
 
 
-def expect_seen_within(world: World, client: Client, sought: Sought, turns: int) -> None:
+def expect_seen_within(world: World, client: Client, sought: Sought, span: Span) -> None:
     record, first = client.record, None
     world.checks.count()
+    if (turns := counting.as_turns(world, client, span)) is None:
+        _expect_seen_in_time(world, client, sought, span)
+        return
+    counted = record.history.pieces_in(record.history.count(record.count.time)) if record.count.point else 0
     for step in [1] * turns or [0]:
         waiting.for_turns(world, client, step)
-        last = record.count.turn + (record.count.moment == "now")
+        last = record.count.turn + (record.count.moment in ("now", "point"))
         first = last if first is None else first
-        if sought.is_in(record.text_of_turns(max(first, last - 1), last)):
+        if sought.is_in(record.text_of_turns(max(first, last - 1), last, counted * bool(turns))):
             return
-    _missing(world, client, sought, record.text_of_turns(first or 0, last), f"within {turns} turns.")
+    _missing(world, client, sought, record.text_of_turns(first or 0, last, counted), f"within {span}.")
 
 
-def expect_on_turn(world: World, client: Client, sought: Sought, number: int, *, seen: bool) -> None:
+def _expect_seen_in_time(world: World, client: Client, sought: Sought, span: Span) -> None:
+    record, history, count = client.record, client.record.history, client.record.count
+    searched = history.before_action if count.acted else history.count(count.time)
+    first_piece = max(history.pieces_in(searched), record.first_piece)
+    text, seen_at = "", None
+
+    def has_come(until: int) -> bool:
+        nonlocal searched, text, seen_at
+        while seen_at is None and searched < history.count(until):
+            arrival, start = history.arrivals[searched], max(0, len(text) - _OVERLAP)
+            new = "".join(record.pieces[max(first_piece, history.pieces_in(searched)) : arrival.pieces])
+            text, searched = text + new, searched + 1
+            seen_at = arrival.at if new and sought.is_in(text, start) else None
+        return seen_at is not None
+
+    point = counting.await_point(world, client, span, unless=has_come)
+    if has_come(point.end):
+        count.reach_point(Point(seen_at or 0, f"as {sought} came", ROUNDING, 0, span.delay))
+        return
+    count.reach_point(point)
+    in_time = text
+    waiting.while_open(world, client, lambda: False, point.end + point.drift - world.now)
+    if has_come(point.end + point.drift) and (point.rounding or seen_at != point.end + 1):
+        raise CouldNotTell(f"{sought} came just after the {span}, and timers may run that late.")
+    _missing(world, client, sought, in_time, f"within {span}.")
+
+
+def expect_on_turn(world: World, client: Client, sought: Sought, span: Span, *, seen: bool) -> None:
+    """`span` is the number of the turn, or of the timer's period."""
     world.checks.count()
-    text = waiting.ended_turn(world, client, number).text
-    if not seen:
-        _require_absent(world, client, sought, text, f"on turn {number}, and expected not to")
-    elif not sought.is_in(text):
-        others = [str(turn.number) for turn in client.record.visit.turns if sought.is_in(turn.text)]
+    where, hint = f"on {span.unit} {span.amount}", ""
+    if span.in_turns or span.amount == 0:
+        text = waiting.ended_turn(world, client, int(span.amount)).text
+        others = [str(turn.number) for turn in client.record.visit.turns if seen and sought.is_in(turn.text)]
         hint = f" It came on turn {', '.join(others[:5])}." if others else ""
-        _missing(world, client, sought, text, f"on turn {number}.{hint}")
+    else:
+        text = _text_of_period(world, client, sought, span)
+    if not seen:
+        _require_absent(world, client, sought, text, f"{where}, and expected not to")
+    elif not sought.is_in(text):
+        _missing(world, client, sought, text, f"{where}.{hint}")
+
+
+def _text_of_period(world: World, client: Client, sought: Sought, span: Span) -> str:
+    earlier, history = replace(span, amount=span.amount - 1), client.record.history
+    first, last = counting.as_turn_number(world, earlier), counting.as_turn_number(world, span)
+    if first is not None and last is not None:
+        waiting.ended_turn(world, client, last)
+        return "".join(turn.text for turn in client.record.visit.turns[first + 1 : last + 1])
+    start, end = (counting.await_numbered(world, client, each) for each in (earlier, span))
+    waiting.while_open(world, client, lambda: False, end.end + end.drift - world.now)
+    began = start.end if earlier.amount else start.at
+    text = history.text(began, end.end)
+    drifted = history.text(began + start.drift * bool(earlier.amount), end.end + end.drift)
+    if sought.is_in(text) != sought.is_in(drifted):
+        raise CouldNotTell(
+            f"{sought} came just after the end of a {span.unit}, and timers may run that late."
+        )
+    return text
 
 
 def expect_not_seen(world: World, client: Client, sought: Sought) -> None:
@@ -77,7 +135,13 @@ def expect_not_seen(world: World, client: Client, sought: Sought) -> None:
     _require_absent(world, client, sought, text, f"{_since(client)}, and expected not to", start)
     if isinstance(sought.what, str):
         record.searched[sought] = max(0, len(text) - len(sought.what) - _OVERLAP)
-    if not text.strip():
+    require_reply(world, client)
+
+
+def require_reply(world: World, client: Client) -> None:
+    """With no reply at all, it says nothing that a text is absent."""
+    record, last = client.record, client.record.commands.last
+    if not record.text.strip():
         waiting.require_open(world, client)
     if client.open and not record.replied and not (last and last.answered_at is not None):
         raise CouldNotTell(
@@ -99,7 +163,7 @@ def expect_never_seen(world: World, clients: list[Client], sought: Sought, *, la
                 (f" on turn {t.number}" for t in client.record.visit.turns if sought.is_in(t.text)), ""
             )
             raise Failed(f"Saw {sought}{turn}, and expected never to.{world.excerpt(sought.around(text))}")
-        _require_no_doubt(world, client, sought, text)
+        require_no_doubt(world, client, sought, text)
 
 
 def _require_absent(
@@ -107,15 +171,15 @@ def _require_absent(
 ) -> None:
     if sought.is_in(text, start):
         raise Failed(f"Saw {sought} {where}.{world.excerpt(sought.around(text))}")
-    _require_no_doubt(world, client, sought, text, start)
+    require_no_doubt(world, client, sought, text, start)
 
 
 def _missing(world: World, client: Client, sought: Sought, text: str, where: str) -> NoReturn:
-    _require_no_doubt(world, client, sought, text)
+    require_no_doubt(world, client, sought, text)
     raise Failed(f"Did not see {sought} {where}{world.excerpt(text)}")
 
 
-def _require_no_doubt(world: World, client: Client, sought: Sought, text: str, start: int = 0) -> None:
+def require_no_doubt(world: World, client: Client, sought: Sought, text: str, start: int = 0) -> None:
     if sought.may_be_in(text, start):
         raise CouldNotTell(
             f"The text holds {sought} only if the game wrapped a line there, which cannot be known. "

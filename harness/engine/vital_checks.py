@@ -4,15 +4,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from harness import names
-from harness.engine import readings, waiting
+from harness.engine import counting, point_readings, readings, waiting
 from harness.engine.client import Client
-from harness.engine.evidence.count import Moment
+from harness.engine.evidence.count import Moment, Point
+from harness.engine.evidence.timings import ROUNDING
+from harness.engine.evidence.turns.splitter import Sample
+from harness.engine.spans import Span
 from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.report import text as report
 from harness.timeline import SECOND, Check, Observation
-from harness.values import Number, added
+from harness.values import Number, Value, added
 
 
 def find_vital(name: str, known: Sequence[str]) -> str:
@@ -26,14 +29,21 @@ def find_vital(name: str, known: Sequence[str]) -> str:
 
 def expect(world: World, client: Client, vital: str, wanted: Wanted, moment: Moment | None = None) -> None:
     turn, actual = readings.read(world, client, vital, moment)
-    text = str(wanted.exact) if wanted.exact is not None else wanted.text
-    check = Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual))
+    check = _check(turn, vital, wanted, actual, None if moment else _when(client))
     _note(world, client, check, wanted, Observation(str(actual), check.passed))
     _conclude(world, client, [(check, wanted)])
 
 
-def expect_change(world: World, client: Client, vital: str, wanted: Wanted, turns: int) -> None:
-    before = readings.recorded(world, client, vital, waiting.for_turns(world, client, turns))
+def expect_change(world: World, client: Client, vital: str, wanted: Wanted, span: Span) -> None:
+    count, turns = client.record.count, counting.as_turns(world, client, span)
+    if turns is not None and count.point is None:
+        before = readings.recorded(world, client, vital, waiting.for_turns(world, client, turns))
+    else:
+        if count.acted:
+            before = point_readings.before_action(world, client, vital)
+        else:
+            _, before = readings.read(world, client, vital, "point" if count.point else "turn")
+        counting.for_span(world, client, span)
     turn, after = readings.read(world, client, vital)
     if isinstance(before, str) or isinstance(after, str):
         raise CouldNotTell(f'{report.label(vital)} is "{after}", which is not a number.')
@@ -42,30 +52,80 @@ def expect_change(world: World, client: Client, vital: str, wanted: Wanted, turn
     change, expected = wanted.text if wanted.unrecorded else f"a change of {wanted.text}", None
     if isinstance(wanted.exact, Number):
         change, expected = f"{wanted.exact:+}", added(before, wanted.exact)
-    check = Check(turn, vital, change, expected, after, passed)
+    check = Check(turn, vital, change, expected, after, passed, _when(client))
     _note(world, client, check, wanted, Observation(f"{found:+}", passed))
     _conclude(world, client, [(check, wanted)])
 
 
-def expect_within(world: World, client: Client, vital: str, wanted: Wanted, turns: int) -> None:
-    for step in [1] * turns or [0]:
-        waiting.for_turns(world, client, step)
+def expect_within(world: World, client: Client, vital: str, wanted: Wanted, span: Span) -> None:
+    if span.on_the_clock and span.amount:
+        _count_to_first_reading(world, client, vital, wanted, span)
         turn, actual = readings.read(world, client, vital)
-        if wanted.accepts(actual):
-            break
+    else:
+        for step in span.steps():
+            counting.for_span(world, client, step)
+            turn, actual = readings.read(world, client, vital)
+            if wanted.accepts(actual):
+                break
     # What it was at the limit is not a value to record, so this check is never excused.
-    check = Check(turn, vital, wanted.text, wanted.exact, actual, wanted.accepts(actual))
+    when = _when(client) and f"within {span}"
+    check = Check(turn, vital, wanted.text, wanted.exact, actual, wanted.accepts(actual), when)
     client.record.visit.checks.append(check)
     world.checks.count()
     if not check.passed:
-        table = _table(world, client, [check])
-        raise Failed(f"{report.label(vital)} was not {wanted.text} within {turns} turns. {table}")
+        raise Failed(
+            f"{report.label(vital)} was not {wanted.text} within {span}. {_table(world, client, [check])}"
+        )
 
 
-def expect_unchanged(world: World, client: Client, vital: str, turns: int) -> None:
+def _count_to_first_reading(world: World, client: Client, vital: str, wanted: Wanted, span: Span) -> None:
+    """Or to the span's end, if none in it has that value."""
+    history, count = client.record.history, client.record.count
+    waiting.for_replies(world)
+    first = history.before_action if count.acted else history.count(count.time)
+    found: list[Sample] = []
+
+    def has_come(until: int) -> bool:
+        nonlocal first
+        samples, first = [*history.samples(first, until)], max(first, history.count(until))
+        found.extend(s for s in samples if vital in s.vitals and wanted.accepts(s.vitals[vital]))
+        return bool(found)
+
+    point = counting.await_point(world, client, span, unless=has_come)
+    if has_come(point.end):
+        point = Point(found[0].at, point.name, reading=found[0].vitals)
+    count.reach_point(point)
+
+
+def expect_unchanged(world: World, client: Client, vital: str, span: Span) -> None:
     record, count = client.record, client.record.count
-    at_present = count.moment != "turn"
-    _, first = readings.read(world, client, vital, "now" if at_present else "turn")
+    at_present = count.looks_at_the_present
+    _, first = readings.read(world, client, vital, "now" if at_present else None)
+    if span.in_turns or (not at_present and counting.as_turns(world, client, span) is not None):
+        _watch_turns(world, client, vital, first, span, at_present=at_present)
+        return
+    if at_present:  # So the time to watch is still to come.
+        count.reach_point(Point(world.now, "", ROUNDING))
+    since = record.history.count(count.time + (count.point.delay if count.point else span.delay))
+    world.checks.count()
+    counting.for_span(world, client, span)
+    turn, actual = readings.read(world, client, vital)
+    until = count.time + span.delay
+    for sample in record.history.samples(since, until):
+        if sample.vitals.get(vital, first) != first:
+            turn, actual = point_readings.turn_at(client, sample.at), sample.vitals[vital]
+            break
+    _require_same(
+        world, client, Check(turn, vital, str(first), first, actual, actual == first, f"within {span}")
+    )
+    if not all(each.sample for each in record.history.arrivals[since : record.history.count(until)]):
+        raise CouldNotTell(f"{report.label(vital)} was unknown for a part of the {span}.")
+
+
+def _watch_turns(
+    world: World, client: Client, vital: str, first: Value, span: Span, *, at_present: bool
+) -> None:
+    record, count = client.record, client.record.count
     if at_present and record.turns.has_changed_since_the_end(vital):
         raise CouldNotTell(
             f"{report.label(vital)} changed as a turn ended, while the harness waited for its present value. "
@@ -74,28 +134,51 @@ def expect_unchanged(world: World, client: Client, vital: str, turns: int) -> No
     if at_present:  # So the turns to watch are those still to come.
         count.reach(max(count.turn, record.turns.current.number - 1))
     world.checks.count()
-    for _ in range(turns):
+    for _ in range(counting.as_turns(world, client, span) or 0):
         waiting.for_turns(world, client, 1)
         turn, actual = readings.read(world, client, vital)
-        check = Check(turn, vital, str(first), first, actual, actual == first)
-        record.visit.checks.append(check)
-        if not check.passed:
-            raise Failed(_table(world, client, [check]))
+        _require_same(world, client, Check(turn, vital, str(first), first, actual, actual == first))
 
 
-def expect_timeline(world: World, client: Client, rows: Sequence[tuple[int, Mapping[str, Wanted]]]) -> None:
-    count, last, checks = client.record.count, max(turn for turn, _ in rows), []
-    waiting.ended_turn(world, client, last)
-    count.reach(max(last, count.turn))
-    for row, (turn, cells) in enumerate(rows):
+def _require_same(world: World, client: Client, check: Check) -> None:
+    client.record.visit.checks.append(check)
+    if not check.passed:
+        raise Failed(_table(world, client, [check]))
+
+
+def expect_timeline(world: World, client: Client, rows: Sequence[tuple[Span, Mapping[str, Wanted]]]) -> None:
+    count, checks = client.record.count, []
+    # In order of time, as a poll cannot look back.
+    for row, (span, cells) in sorted(enumerate(rows), key=lambda each: each[1][0].amount):
+        turn = counting.as_turn_number(world, span)
+        point = counting.await_numbered(world, client, span) if turn is None else None
+        if turn is not None:
+            waiting.ended_turn(world, client, turn)
+            count.reach(max(turn, count.turn))
+        elif point and point.end > count.time:
+            count.reach_point(point)
         for column, wanted in cells.items():
             vital = find_vital(column, world.setup.profile.vitals.names)
-            actual = readings.recorded(world, client, vital, turn)
-            text = str(wanted.exact) if wanted.exact is not None else wanted.text
-            check = Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual))
-            _note(world, client, check, wanted, Observation(str(actual), check.passed, row, column))
-            checks.append((check, wanted))
-    _conclude(world, client, checks)
+            if point:
+                turn, actual = point_readings.read(world, client, vital, point)
+            else:
+                actual = readings.recorded(world, client, vital, turn or 0)
+            when = None if span.in_turns else f"after {span.unit} {span.amount}"
+            checks.append((row, column, _check(turn or 0, vital, wanted, actual, when), wanted))
+    checks.sort(key=lambda each: each[0])
+    for row, column, check, wanted in checks:
+        _note(world, client, check, wanted, Observation(str(check.actual), check.passed, row, column))
+    _conclude(world, client, [(check, wanted) for _, _, check, wanted in checks])
+
+
+def _check(turn: int, vital: str, wanted: Wanted, actual: Value, when: str | None) -> Check:
+    text = str(wanted.exact) if wanted.exact is not None else wanted.text
+    return Check(turn, vital, text, wanted.exact, actual, wanted.accepts(actual), when)
+
+
+def _when(client: Client) -> str | None:
+    count = client.record.count
+    return count.point.name if count.point and count.moment == "point" else None
 
 
 def check_last_reading(world: World, client: Client) -> None:
@@ -137,7 +220,7 @@ def _table(world: World, client: Client, checks: Sequence[Check]) -> str:
 def _near_miss(client: Client, check: Check) -> str:
     sample = client.record.turns.near_misses.get(check.turn)
     end = client.record.visit.turns[check.turn].ended_at
-    if not sample or end is None or sample.vitals.get(check.vital) != check.expected:
+    if not sample or check.when or end is None or sample.vitals.get(check.vital) != check.expected:
         return ""
     return (
         f"\n\nThat value came {(sample.at - end) * 1000 / SECOND:.3g} ms after turn {check.turn} ended. "

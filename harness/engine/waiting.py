@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from harness.engine.client import Client
 from harness.engine.world import World
-from harness.errors import CouldNotTell, Failed
+from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.timeline import Turn
 
 Found = TypeVar("Found")
@@ -113,12 +113,12 @@ def for_turns(world: World, client: Client, turns: int) -> int:
     return start
 
 
-def for_time(world: World, turns: int) -> None:
-    """The turns begin at the last command, or at its answer if that comes in time."""
+def for_time(world: World, length: int) -> None:
+    """It begins at the last command, or at its answer if that comes in time."""
     began = world.now
     for_replies(world)
     began = max(began, world.evidence.answered_at())
-    world.pass_time(began + turns * world.timings.turn - world.now)
+    world.pass_time(began + length - world.now)
 
 
 def for_poll(
@@ -146,18 +146,38 @@ def ended_turn(world: World, client: Client, number: int) -> Turn:
             world, client, lambda: turns.current.number > current, timings.patience + timings.turn
         ):
             require_open(world, client)
-            waited = f"{timings.patience_turns + 1} turns' time"
-            if current > 1:  # The marker has ended a round before, so the profile is right.
-                world.server.hung = True
-                raise Failed(
-                    f"The server has stopped playing rounds: turn {current} did not end in {waited}. "
-                    f"It may hang.{world.server.last_lines()}"
-                )
-            raise CouldNotTell(
-                f"Turn {current} never ended: no round's marker came in {waited}. "
-                f"Check turn.marker and turn.seconds in the profile.{world.excerpt(turns.current.text)}"
-            )
+            raise _no_round(world, client)
     return client.record.visit.turns[number]
+
+
+def until(world: World, client: Client, time: int, done: Callable[[], object] = lambda: False) -> None:
+    """The player must stay connected until then, and the game must go on playing rounds."""
+    turns, timings = client.record.turns, world.timings
+    while world.now < time and client.open and not done():
+        number, limit = turns.current.number, world.now + timings.patience + timings.turn
+
+        def has_moved_on(number: int = number) -> object:
+            return turns.current.number > number or done()
+
+        if not while_open(world, client, has_moved_on, min(time, limit) - world.now) and world.now >= limit:
+            raise _no_round(world, client)
+    closed_at = client.record.history.closed_at
+    if closed_at is not None and closed_at < time and not done():
+        require_open(world, client)
+
+
+def _no_round(world: World, client: Client) -> NotPassed:
+    turn, waited = client.record.turns.current, f"{world.timings.patience_turns + 1} turns' time"
+    if turn.number > 1:  # The marker has ended a round before, so the profile is right.
+        world.server.hung = True
+        return Failed(
+            f"The server has stopped playing rounds: turn {turn.number} did not end in {waited}. "
+            f"It may hang.{world.server.last_lines()}"
+        )
+    return CouldNotTell(
+        f"Turn {turn.number} never ended: no round's marker came in {waited}. "
+        f"Check turn.marker and turn.seconds in the profile.{world.excerpt(turn.text)}"
+    )
 
 
 def while_open(world: World, client: Client, done: Callable[[], object], patience: int) -> bool:

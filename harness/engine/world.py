@@ -48,6 +48,7 @@ class World:
         self.log = Log(profile.log)
         self.invariants = Invariants(profile, lambda sql: self.database.query(sql))
         self.clients: list[Client] = []  # those that are open
+        self.remembered: dict[str, str] = {}
         self.started = False
         self.crash_allowed = False
         self.crash: str | None = None  # how the server died, where a step expects it to
@@ -85,7 +86,7 @@ class World:
         return client.record.turns.entered
 
     def has_acted(self, client: Client) -> bool:
-        return client.record.count.moment != "turn"
+        return client.record.count.looks_at_the_present
 
     def is_connected(self, client: Client) -> bool:
         self.wait_until(self.evidence.replied_by)  # The last command may be about to close it.

@@ -10,18 +10,20 @@ from harness.engine import actions, database_checks, log_checks, rows, waiting
 from harness.engine.evidence import Sought
 from harness.engine.settings import Settings
 from harness.engine.setup import Setup
+from harness.engine.spans import effect_duration, span_of
 from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed
 from harness.game.order import OutOfOrder
-from harness.game.player import Player, Text, client_of, require_started, require_turn_count
+from harness.game.player import Player, Text, client_of, require_started
 from harness.profile import fill
 from harness.profile.building import Invalid
 from harness.profile.play import Admin
+from harness.profile.units import TURN
 from harness.profile.watch import Invariant
 from harness.seeding import Plan
 from harness.seeding.plan import find_field
-from harness.values import Value
+from harness.values import Number, Value
 
 
 class Game:
@@ -48,6 +50,7 @@ class Game:
     def _play_in(self, world: World) -> None:
         self._world = world
         self.timeline = world.timeline
+        self.remembered = world.remembered
         self._random = random.Random(world.setup.settings.seed)
         self._players: dict[str, Player] = {}
         self._never_logged: list[Sought] = []
@@ -82,10 +85,17 @@ class Game:
         self._plan().set_field(self._character(character), field, value)
 
     def add_effect(
-        self, effect: str, amount: int, turns: int | None, *, character: str | None = None
+        self,
+        effect: str,
+        amount: int,
+        turns: Number | None,
+        *,
+        character: str | None = None,
+        unit: str = TURN,
     ) -> None:
         """With `turns=None` the effect is permanent."""
-        self._plan().add_effect(self._character(character), effect, amount, turns)
+        duration = None if turns is None else effect_duration(self._world.setup, turns, unit)
+        self._plan().add_effect(self._character(character), effect, amount, duration)
 
     def set_room(self, room: str | int, *, character: str | None = None) -> None:
         self._plan().set_room(self._character(character), str(room))
@@ -95,7 +105,8 @@ class Game:
 
     def add_admin(self) -> None:
         """Seed the profile's [admin], after the other characters. `admin` and `reload` need this."""
-        if self._admin.seeded and self._world.setup.settings.runtime != "attach":
+        setup = self._world.setup
+        if self._admin.seeded and setup.settings.runtime != "attach" and not setup.plan.admin:
             self._plan().add_admin(self._admin)
 
     def set_date(self, date: datetime | str) -> None:
@@ -139,10 +150,15 @@ class Game:
             raise CouldNotTell("The profile does not say how to reload the game: set admin.reload.")
         self._world.perform(actions.reload_server, client_of(self.admin()), self._admin.reload)
 
-    def wait(self, turns: int = 1) -> None:
-        """Let that many turns' time pass, whoever is logged on."""
-        require_turn_count(turns)
-        self._started("wait").perform(waiting.for_time, turns)
+    def stay_down(self, amount: Number, unit: str) -> None:
+        """Stop the server if it runs, let that time pass, and start it again."""
+        length = span_of(self._world.setup, amount, unit, limited=False).length
+        self._own_server("stop the server").perform(actions.stay_down, length)
+
+    def wait(self, turns: Number = 1, unit: str = TURN) -> None:
+        """Let that much time pass, whoever is logged on."""
+        length = span_of(self._world.setup, turns, unit).length
+        self._started("wait").perform(waiting.for_time, length)
 
     def player(self, name: str | None = None) -> Player:
         """The player of that name, logged on or not. Without a name, that of the character added last."""
@@ -284,10 +300,13 @@ class Game:
         require_started(self._world, purpose)
         return self._world
 
-    def _own_running_server(self, purpose: str) -> World:
+    def _own_server(self, purpose: str) -> World:
         if self._started(purpose).setup.settings.runtime == "attach":
             raise CouldNotTell(f"Cannot {purpose}: the harness did not start it.")
-        if not self._world.running:
+        return self._world
+
+    def _own_running_server(self, purpose: str) -> World:
+        if not self._own_server(purpose).running:
             raise OutOfOrder(f"Cannot {purpose}: it is not running.")
         return self._world
 

@@ -3,15 +3,28 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from harness import limits, names
-from harness.engine import actions, login, menus, readings, sightings, text_checks, vital_checks, waiting
+from harness.engine import (
+    actions,
+    counting,
+    login,
+    menus,
+    readings,
+    repeats,
+    sightings,
+    text_checks,
+    vital_checks,
+    waiting,
+)
 from harness.engine.client import Client
 from harness.engine.evidence import Sought, aliases
+from harness.engine.spans import Span, span_of
 from harness.engine.terminal import PlayerTerminal
 from harness.engine.wanted import Wanted
 from harness.engine.world import World
 from harness.errors import CouldNotTell, did_you_mean
 from harness.game.order import OutOfOrder
-from harness.values import Value
+from harness.profile.units import TURN
+from harness.values import Number, Value
 
 if TYPE_CHECKING:
     from pexpect.spawnbase import SpawnBase
@@ -95,21 +108,28 @@ class Player:
         self._world.perform(login.drop_connection, self._present)
 
     def type(self, command: str) -> None:
-        if "\n" in command or "\r" in command:
-            raise CouldNotTell("A command is one line. Type each line by itself.")
+        command = _one_line(command)
         self._world.perform(actions.type_command, self._present, command)
 
     def choose(self, *labels: str) -> None:
         """Answer the menu on show with the key of each labelled row."""
         self._world.perform(menus.choose, self._present, labels)
 
-    def wait(self, turns: int = 1) -> None:
+    def type_until(
+        self, command: str, text: Text, *, tries: int | None = None, each: str | None = None
+    ) -> int:
+        """Type it until the text comes, and return how often. `each` is a unit to wait after every try."""
+        tries = _tries(self._world.setup.profile.turn.tries if tries is None else tries)
+        sought, (client, pace) = self._world.sought(text), self._paced(each)
+        return self._world.perform(repeats.type_until, client, _one_line(command), sought, tries, pace)
+
+    def wait(self, turns: Number = 1, unit: str = TURN) -> None:
         """Count on from this player's last wait, or from the last action. Time moves only if it must."""
-        require_turn_count(turns)
-        if self.connected and not self._client.record.turns.entering:
-            self._world.perform(waiting.for_time, turns)
+        span = self._span(turns, unit)
+        if self.connected and not self._client.record.turns.entering and not span.has_marker:
+            self._world.perform(waiting.for_time, span.length)
         else:
-            self._world.perform(waiting.for_turns, self._entered, turns)
+            self._world.perform(counting.for_span, self._entered, span)
 
     def vital(self, name: str) -> Value:
         """Its value on the turn that the last wait reached, or at present if anybody has acted since."""
@@ -126,39 +146,42 @@ class Player:
         vital, wanted = self._vital(name), self._world.wanted(wanted)
         self._world.perform(vital_checks.expect, self._entered, vital, wanted, "answer")
 
-    def expect_vital_within(self, turns: int, name: str, wanted: Wanted | Value) -> None:
+    def expect_vital_within(
+        self, turns: Number, name: str, wanted: Wanted | Value, *, unit: str = TURN
+    ) -> None:
         """Wait for the first turn that ends with that value."""
         vital, wanted = self._vital(name), Wanted.of(wanted)
-        require_turn_count(turns)
+        span = self._span(turns, unit)
         if wanted.unrecorded:
             raise CouldNotTell('"?" cannot be recorded for a range of turns. Use: after "N" turns')
-        self._world.perform(vital_checks.expect_within, self._entered, vital, wanted, turns)
+        self._world.perform(vital_checks.expect_within, self._entered, vital, wanted, span)
 
-    def expect_change(self, name: str, change: Wanted | Value, *, turns: int) -> None:
+    def expect_change(self, name: str, change: Wanted | Value, *, turns: Number, unit: str = TURN) -> None:
         vital, wanted = self._vital(name), self._world.wanted(change)
-        require_turn_count(turns)
+        span = self._span(turns, unit)
         if isinstance(wanted.exact, str):
             raise CouldNotTell(f'A change is a number, such as "+2" or "-5", not "{wanted.text}".')
         if turns == 0 and not self._world.has_acted(self._entered):
-            raise OutOfOrder("Nothing can change in 0 turns with no command, so this step checks nothing.")
-        self._world.perform(vital_checks.expect_change, self._entered, vital, wanted, turns)
+            raise OutOfOrder(f"Nothing can change in {span} with no command, so this step checks nothing.")
+        self._world.perform(vital_checks.expect_change, self._entered, vital, wanted, span)
 
-    def expect_unchanged(self, name: str, *, turns: int) -> None:
-        vital = self._vital(name)
-        require_turn_count(turns)
+    def expect_unchanged(self, name: str, *, turns: Number, unit: str = TURN) -> None:
+        vital, span = self._vital(name), self._span(turns, unit)
         if turns == 0:
-            raise CouldNotTell("Nothing can change in 0 turns, so this step could never fail.")
-        self._world.perform(vital_checks.expect_unchanged, self._entered, vital, turns)
+            raise CouldNotTell(f"Nothing can change in {span}, so this step could never fail.")
+        self._world.perform(vital_checks.expect_unchanged, self._entered, vital, span)
 
-    def expect_timeline(self, rows: Iterable[tuple[int, Mapping[str, Wanted | Value]]]) -> None:
+    def expect_timeline(
+        self, rows: Iterable[tuple[Number, Mapping[str, Wanted | Value]]], *, unit: str = TURN
+    ) -> None:
         """Check pairs of a turn's number and its vitals, and report every mismatch at once."""
         wanted = [
-            (turn, {name: self._world.wanted(cell) for name, cell in cells.items()}) for turn, cells in rows
+            (self._span(turn, unit), {name: self._world.wanted(cell) for name, cell in cells.items()})
+            for turn, cells in rows
         ]
         if not any(cells for _, cells in wanted):
             raise CouldNotTell("The timeline has no expected values.")
-        for turn, cells in wanted:
-            require_turn_count(turn)
+        for _, cells in wanted:
             for name in cells:
                 self._vital(name)
         self._world.perform(vital_checks.expect_timeline, self._entered, wanted)
@@ -173,15 +196,39 @@ class Player:
         sought = self._world.sought(text)
         self._world.perform(text_checks.expect_not_seen, self._client, sought)
 
-    def expect_text_within(self, turns: int, text: Text) -> None:
-        sought = self._world.sought(text)
-        require_turn_count(turns)
-        self._world.perform(text_checks.expect_seen_within, self._entered, sought, turns)
+    def expect_text_within(self, turns: Number, text: Text, *, unit: str = TURN) -> None:
+        sought, span = self._world.sought(text), self._span(turns, unit)
+        self._world.perform(text_checks.expect_seen_within, self._entered, sought, span)
 
-    def expect_text_on_turn(self, turn: int, text: Text, *, seen: bool = True) -> None:
-        sought = self._world.sought(text)
-        require_turn_count(turn)
-        self._world.perform(text_checks.expect_on_turn, self._entered, sought, turn, seen=seen)
+    def expect_text_on_turn(self, turn: int, text: Text, *, seen: bool = True, unit: str = TURN) -> None:
+        sought, span = self._world.sought(text), self._span(turn, unit)
+        if not isinstance(span.amount, int):
+            raise CouldNotTell(f'"{turn}" is not a whole number.')
+        self._world.perform(text_checks.expect_on_turn, self._entered, sought, span, seen=seen)
+
+    def expect_text_times(self, text: Text, times: Wanted | Value) -> None:
+        """Count it in the output since the last command, once every command has run."""
+        sought, times = self._world.sought(text), self._times(times)
+        self._world.perform(repeats.expect_times, self._client, sought, times)
+
+    def expect_typing_shows(
+        self, command: str, tries: int, text: Text, times: Wanted | Value, *, each: str | None = None
+    ) -> None:
+        """Type it that often, and count the text in all that came. `each` is as for `type_until`."""
+        command, tries, sought = _one_line(command), _tries(tries), self._world.sought(text)
+        times, (client, pace) = self._times(times), self._paced(each)
+        self._world.perform(repeats.expect_typing_shows, client, command, tries, sought, times, pace)
+
+    def remember(self, pattern: str | re.Pattern[str], name: str) -> str:
+        """Wait for the pattern as `expect_text` does, and put what its group holds in `Game.remembered`."""
+        pattern = re.compile(pattern, re.MULTILINE) if isinstance(pattern, str) else pattern
+        if pattern.groups > 1:
+            raise CouldNotTell(
+                f'"{pattern.pattern}" has {pattern.groups} groups. Write all but one as (?:...).'
+            )
+        if not re.fullmatch(names.WORD, name):
+            raise CouldNotTell(f'"{name}" cannot name a value. Use one word that begins with a letter.')
+        return self._world.perform(repeats.remember, self._client, self._world.sought(pattern), name)
 
     def expect_never(self, text: Text) -> None:
         """Check all that this player has been sent, now and again when the game finishes."""
@@ -212,6 +259,22 @@ class Player:
         if self._client.hung_up:
             raise OutOfOrder(f'"{self.name}" hung up, so it cannot be known whether the server would have.')
         self._world.perform(actions.expect_disconnected, self._client)
+
+    def _span(self, amount: Number, unit: str) -> Span:
+        return span_of(self._world.setup, amount, unit)
+
+    def _paced(self, each: str | None) -> tuple[Client, Span | None]:
+        client, pace = self._present, None if each is None else self._span(1, each)
+        return (self._entered if pace else client), pace
+
+    def _times(self, times: Wanted | Value) -> Wanted:
+        wanted = self._world.wanted(times)
+        for bound in (wanted.exact, wanted.least, wanted.most):
+            if bound is not None and (not isinstance(bound, int) or bound < 0):
+                raise CouldNotTell(f'"{bound}" is not a number of times.')
+        if wanted.least == 0 and wanted.most is None:
+            raise CouldNotTell("Any text comes at least 0 times, so this step could never fail.")
+        return wanted
 
     def _vital(self, name: str) -> str:
         return vital_checks.find_vital(name, self._world.setup.profile.vitals.names)
@@ -256,6 +319,15 @@ def require_started(world: World, purpose: str) -> None:
         raise OutOfOrder(f"Cannot {purpose} before the server runs. Add the step: the server is started")
 
 
-def require_turn_count(turns: int) -> None:
-    if not 0 <= turns <= limits.TURNS_PER_STEP:
-        raise CouldNotTell(f"One step can wait from 0 to {limits.TURNS_PER_STEP:,} turns, not {turns:,}.")
+def _one_line(command: str) -> str:
+    if "\n" in command or "\r" in command:
+        raise CouldNotTell("A command is one line. Type each line by itself.")
+    return command
+
+
+def _tries(tries: int) -> int:
+    if not 1 <= tries <= limits.TRIES_PER_STEP:
+        raise CouldNotTell(
+            f"One step can type a command from 1 to {limits.TRIES_PER_STEP:,} times, not {tries:,}."
+        )
+    return tries

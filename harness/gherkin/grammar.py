@@ -5,11 +5,12 @@ text is taken as typed.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from harness.engine.wanted import Wanted, at_least, at_most, between
 from harness.errors import CouldNotTell, did_you_mean
+from harness.names import WORD
 from harness.values import Number, as_value
 
 QUOTES = '"\u201c\u201d\u201e\u00ab\u00bb'
@@ -26,7 +27,8 @@ _PAIR = rf"(?<![^\s(=:,\[{{{QUOTES}]){_Q}{_NO_GAP}{_NOT_Q}*+{_Q}(?!\w)"
 _TEXT = rf"(?:{_NOT_Q}|{_PAIR})*(?:{_Q}{_NO_GAP}{_NOT_Q}+)?"
 _WORDS_UP_TO_A_QUOTE = rf"\w(?:[{_BLANKS}]*+[^{_BLANKS}{QUOTES}])*?"
 _FIELD = re.compile(r"\{(\w+):(\w+)\}")
-_WORDS = {"turns": "turns?", "rows": "rows?", "a": "an?", "greyed": "gr[ea]yed"}
+PLACEHOLDER = re.compile(rf"\{{({WORD})\}}")
+_WORDS = {"turns": "turns?", "times": "times?", "rows": "rows?", "a": "an?", "greyed": "gr[ea]yed"}
 
 
 def number(text: str) -> Number:
@@ -43,6 +45,12 @@ def whole_number(text: str) -> int:
 
 def count(text: str) -> int:
     if (value := whole_number(text)) < 0:
+        raise CouldNotTell(f'"{text}" is a count, so it cannot be negative.')
+    return value
+
+
+def amount(text: str) -> Number:
+    if (value := number(text)) < 0:
         raise CouldNotTell(f'"{text}" is a count, so it cannot be negative.')
     return value
 
@@ -77,10 +85,48 @@ def _name(text: str) -> str:
     return " ".join(text.strip(QUOTES).split())
 
 
+def _sought(text: str) -> str | re.Pattern[str]:
+    value = re.split(_Q, text, maxsplit=1)[1][:-1]
+    return value if text[0] in QUOTES else pattern(value)
+
+
+def _pace(text: str) -> str | None:
+    return re.split(SPACE, text)[-1] or None
+
+
+def _tries(text: str) -> int | None:
+    return count(re.split(_Q, text)[1]) if text else None
+
+
+@dataclass(frozen=True)
+class Unfilled:
+    """A value with a {name} in it, which can be read only once it is known what has been remembered."""
+
+    text: str
+    convert: Callable[[str], object]
+
+    def filled(self, remembered: Mapping[str, str]) -> object:
+        if self.convert is _sought and self.text[0] in QUOTES:
+            return fill(self.text[1:-1], remembered)
+        if self.convert in (pattern, _sought):
+            remembered = {name: re.escape(value) for name, value in remembered.items()}
+        return self.convert(fill(self.text, remembered))
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    """Braces around any other word stay."""
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+
+def read(text: str, convert: Callable[[str], object]) -> object:
+    return Unfilled(text, convert) if convert is not str and PLACEHOLDER.search(text) else convert(text)
+
+
 @dataclass(frozen=True)
 class _Type:
     regex: str
     convert: Callable[[str], object]
+    shown: str = "%s"  # in the manual, with the field's name
 
 
 _TYPES = {
@@ -90,7 +136,18 @@ _TYPES = {
     "Count": _Type(f"{_NOT_Q}*", count),
     "Name": _Type(f"{_QUOTED}|{_WORDS_UP_TO_A_QUOTE}", _name),
     "Wanted": _Type(
-        rf"(?:at{SPACE}(?:least|most){SPACE}|between{SPACE}{_QUOTED}{SPACE}and{SPACE})?{_QUOTED}", wanted
+        rf"(?:at{SPACE}(?:least|most){SPACE}|between{SPACE}{_QUOTED}{SPACE}and{SPACE})?{_QUOTED}",
+        wanted,
+        '"%s"',
+    ),
+    # The rest are for the library's own phrases.
+    "Amount": _Type(f"{_NOT_Q}*", amount),
+    "Turns": _Type(WORD, str, "turns"),
+    "Turn": _Type(WORD, str, "turn"),
+    "Sought": _Type(f"(?:the{SPACE}pattern{SPACE})?{_Q}{_TEXT}{_Q}", _sought, '"%s"'),
+    "Pace": _Type(f"(?:{SPACE}each{SPACE}{WORD})?", _pace, " [each turn]"),
+    "Tries": _Type(
+        f"(?:,?{SPACE}at{SPACE}most{SPACE}{_QUOTED}{SPACE}times?)?", _tries, ' [at most "%s" times]'
     ),
 }
 
@@ -113,7 +170,7 @@ def parse(phrase: str) -> tuple[str, dict[str, Callable[[str], object]]]:
 def readable(phrase: str) -> str:
     """`I wait "TURNS" turns`"""
     return _FIELD.sub(
-        lambda field: f'"{field[1].upper()}"' if field[2] == "Wanted" else field[1].upper(), phrase
+        lambda field: _TYPES.get(field[2], _TYPES["Text"]).shown.replace("%s", field[1].upper()), phrase
     )
 
 

@@ -3,7 +3,8 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,9 +14,12 @@ from behave.matchers import Match, Matcher, MatchWithError
 # Not step_registry.registry: behave replaces that at start-up, and goes on reading this one.
 from behave.runner import the_step_registry
 
-from harness.errors import CouldNotTell, NotPassed, nearest
-from harness.gherkin import grammar
+from harness.errors import CouldNotTell, NotPassed, describe_error, nearest
+from harness.game import Game
+from harness.gherkin import grammar, profile_phrases
 from harness.gherkin.scenarios import StepText
+
+_IN_ITS_STEP = "In this phrase's step: "
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,17 @@ class Meaning:
     entry: LibraryPhrase | None  # None for a project's own step
     problem: str | None  # why it cannot run
     _match: Any = None  # behave's; None if the step is undefined
+    inner: tuple[tuple[str, "Meaning"], ...] = ()  # the steps that a phrase of the profile stands for
+
+    @property
+    def parts(self) -> list["Meaning"]:
+        """The steps that it comes down to."""
+        return [part for _, meaning in self.inner for part in meaning.parts] or [self]
+
+    @property
+    def placeholders(self) -> set[str]:
+        arguments = self._match.arguments if self._match else []
+        return {name for each in arguments for name in grammar.PLACEHOLDER.findall(each.original or "")}
 
     @property
     def values(self) -> dict[str, Any]:
@@ -49,15 +64,45 @@ class Meaning:
         """Each value's name, and where it starts and ends in the text."""
         return [(each.name, each.start, each.end) for each in self._match.arguments] if self._match else []
 
-    def announce(self, game: object) -> None:
-        """Tells the game, before the scenario's first step, what this one will need."""
-        if self.entry and self.entry.announce and not self.problem:
-            self.entry.announce(game, **self.values)
+    def about(self, part: "Meaning", problem: str) -> str:
+        """The problem, with the inner step that has it."""
+        for text, meaning in self.inner:
+            if any(each is part for each in meaning.parts):
+                return f"{_IN_ITS_STEP}{text}\n{meaning.about(part, problem)}"
+        return problem
 
-    def call(self, context: object) -> None:
+    def announce(self, game: Game) -> None:
+        """Tells the game, before the scenario's first step, what this one will need."""
+        for part in self.parts:
+            if part.entry and part.entry.announce and not part.problem:
+                values = {name: value for name, value in part.values.items() if isinstance(value, str)}
+                part.entry.announce(game, **{n: grammar.fill(v, game.remembered) for n, v in values.items()})
+
+    def call(self, context: Any) -> None:
         """Runs the step's body. It must have no `problem`."""
-        unnamed = [each.value for each in self._match.arguments if each.name is None]
-        require_run(self._match.func(context, *unnamed, **self.values), "step")
+        for text, meaning in self.inner:
+            with _naming(text):
+                meaning.call(context)
+        if not self.inner:
+            remembered = getattr(getattr(context, "game", None), "remembered", {})
+            unnamed = [_filled(each.value, remembered) for each in self._match.arguments if each.name is None]
+            named = {name: _filled(value, remembered) for name, value in self.values.items()}
+            require_run(self._match.func(context, *unnamed, **named), "step")
+
+
+def _filled(value: object, remembered: Mapping[str, str]) -> object:
+    if isinstance(value, grammar.Unfilled):
+        return value.filled(remembered)
+    return grammar.fill(value, remembered) if remembered and type(value) is str else value
+
+
+@contextmanager
+def _naming(inner_step: str) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError as error:
+        error.args = (f"{_IN_ITS_STEP}{inner_step}\n{describe_error(error)}",)
+        raise
 
 
 def require_run(returned: object, kind: str) -> None:
@@ -80,7 +125,7 @@ class _Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
         self.entry = entry
         self._source, self._converters = grammar.parse(phrase)
         # Compiling every phrase would cost more than a scenario, so a plain word rules most out first.
-        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|rows|greyed", "", phrase.lower()))
+        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|times|rows|greyed", "", phrase.lower()))
         self._word = max(words, key=len, default="")
 
     @functools.cached_property
@@ -95,13 +140,38 @@ class _Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
         if not found:
             return None
         return [
-            model_type.Argument(found.start(name), found.end(name), found[name], convert(found[name]), name)
+            model_type.Argument(
+                found.start(name), found.end(name), found[name], grammar.read(found[name], convert), name
+            )
             for name, convert in self._converters.items()
         ]
 
     def matches(self, step_text: str) -> bool:
         """behave asks this to refuse ambiguous steps. A project's step is never refused: it wins."""
         return False
+
+
+class _ProfilePhrase(_Phrase):
+    def __init__(self, phrase: str, steps: tuple[str, ...]) -> None:
+        super().__init__(_stands_for_steps, profile_phrases.typed(phrase, steps))
+        self.steps = steps
+        self._converters = dict.fromkeys(self._converters, str)  # The inner steps read the values.
+
+
+_from_profile: dict[str, _ProfilePhrase] = {}
+
+
+def _stands_for_steps() -> None:
+    """behave wants a function for each phrase."""
+
+
+def use_phrases(phrases: Mapping[str, tuple[str, ...]]) -> None:
+    """A profile's [phrases], in place of any other's."""
+    if [*phrases.items()] != [(phrase, each.steps) for phrase, each in _from_profile.items()]:
+        made = {phrase: _ProfilePhrase(phrase, steps) for phrase, steps in phrases.items()}
+        _from_profile.clear()
+        _from_profile.update(made)
+        _look_up.cache_clear()
 
 
 def meaning_of(step: StepText) -> Meaning:
@@ -112,22 +182,43 @@ def meaning_of(step: StepText) -> Meaning:
 
 
 @functools.cache
-def _look_up(kind: str, text: str, _registered: int) -> Meaning:
-    definitions = [*the_step_registry.steps.get(kind, ()), *the_step_registry.steps["step"]]
+def _look_up(kind: str, text: str, _registered: int, within: tuple[_ProfilePhrase, ...] = ()) -> Meaning:
+    kinds = [kind, *("given", "when", "then") * bool(within)]  # An inner step has no keyword of its own.
+    definitions = [each for kind in kinds for each in the_step_registry.steps.get(kind, ())]
+    # Inside a phrase, its own words mean the library's, so that it can add to one of those.
+    definitions += [*the_step_registry.steps["step"], *(p for p in _from_profile.values() if p not in within)]
     definition, match = _best_match(text, definitions)
+    if match is None and _best_match(text, [*within])[1]:
+        return Meaning(None, "A phrase cannot stand for itself.")
     if match is None:
         return Meaning(None, _undefined(text, definitions))
     if isinstance(match, MatchWithError):
         error = match.stored_error
         problem = str(error) if isinstance(error, NotPassed) else f"A value in this step is wrong: {error}"
         return Meaning(_entry(definition), problem, Match(match.func, []))
-    return Meaning(_entry(definition), None, match)
+    if not isinstance(definition, _ProfilePhrase):
+        return Meaning(_entry(definition), None, match)
+    values = {each.name: each.value for each in match.arguments}
+    texts = [grammar.fill(step, values).strip() for step in definition.steps]
+    inner = tuple((step, _look_up(kind, step, _registered, (*within, definition))) for step in texts)
+    problems = [f"{_IN_ITS_STEP}{step}\n{meaning.problem}" for step, meaning in inner if meaning.problem]
+    entries = [meaning.entry for _, meaning in inner if meaning.entry]
+    entry = _entry_for_all(definition.pattern, entries) if len(entries) == len(inner) else None
+    return Meaning(entry, next(iter(problems), None), match, inner)
+
+
+def _entry_for_all(phrase: str, entries: Sequence[LibraryPhrase]) -> LibraryPhrase:
+    """It takes a table if one of its steps does."""
+    phrase = phrase.removesuffix(":") + ":" * any(entry.phrase.endswith(":") for entry in entries)
+    topic = next((entry.topic for entry in reversed(entries) if not entry.seeds), "seeding")
+    seeds, own_server = all(e.seeds for e in entries), any(e.own_server for e in entries)
+    return LibraryPhrase(topic, phrase, "", "", None, seeds, own_server, None)
 
 
 def is_defined(text: str) -> bool:
     """Under any keyword."""
     definitions = [definition for kind in the_step_registry.steps.values() for definition in kind]
-    return _best_match(text, definitions)[1] is not None
+    return _best_match(text, [*definitions, *_from_profile.values()])[1] is not None
 
 
 def ignored_argument(step: StepText, entry: LibraryPhrase | None) -> str | None:

@@ -11,8 +11,10 @@ from behave import configuration
 from behave.exception import ConfigError
 
 from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
 from harness.gherkin import behave_ini
+from harness.gherkin.matching import use_phrases
 from harness.gherkin.problems import Problem
 from harness.names import fold
 from harness.textfiles import read_text
@@ -45,6 +47,14 @@ def adopt_settings(runner: Any) -> None:
         config.defaults["userdata"] = user_data
         config.userdata.clear()
         config.update_userdata(user_data)
+
+
+def adopt_phrases(runner: Any) -> None:
+    try:
+        profile = cached_profile(Settings.parse(runner.config.userdata).profile, project_of(runner).resolve())
+    except CouldNotTell:
+        return  # Each scenario reports it, unless a hook has written the profile by then.
+    use_phrases(profile.phrases)
 
 
 def ignored_settings(project: Path) -> Iterator[Problem]:

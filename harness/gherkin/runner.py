@@ -22,7 +22,7 @@ from harness.gherkin.hooks import BehaveListener, Fault, RunListener, ScenarioLi
 from harness.gherkin.matching import meaning_of, require_run
 from harness.gherkin.parsing import read_features
 from harness.gherkin.problems import listing
-from harness.gherkin.project import adopt_settings, project_of
+from harness.gherkin.project import adopt_phrases, adopt_settings, project_of
 from harness.gherkin.scenarios import Scenario, scenario_from, step_from
 from harness.report.runs import record_refusal
 
@@ -96,6 +96,7 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
         if Runner.new_listener is None or "before_scenario" not in self.hooks:
             raise CouldNotTell(_NO_HOOKS)
         adopt_settings(self)
+        adopt_phrases(self)
         defined = {name: self.hooks[name] for name in _HOOKS if name in self.hooks}
         self.own_hooks = {name for name, hook in defined.items() if hook is not getattr(hooks, name, None)}
         # A new dictionary, as the old one is environment.py's globals.

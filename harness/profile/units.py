@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Mapping
 
 from harness.errors import CouldNotTell, did_you_mean
+from harness.names import WORD
 from harness.profile.building import Invalid
 from harness.profile.play import Timer
 
 TURN = "turn"
 CLOCK_UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}  # in seconds
-UNIT_NAME = r"[^\W\d_]\w*"
 
 
 def find_unit(word: str, timers: Iterable[str]) -> str:
@@ -32,7 +32,7 @@ def as_timer(timer: float | Timer) -> Timer:
 
 def check_timers(timers: Mapping[str, float | Timer], effect_timer: str | None) -> None:
     for name, timer in timers.items():
-        if not re.fullmatch(UNIT_NAME, name) or name.casefold() in (TURN, plural(TURN)):
+        if not re.fullmatch(WORD, name) or name.casefold() in (TURN, plural(TURN)):
             raise Invalid('must be one word, and not "turn".', "timers", name)
         if not isinstance(timer, Timer) and timer <= 0:
             raise Invalid(f"must be more than 0, not {timer:g}.", "timers", name)

@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -6,7 +7,7 @@ from harness.profile.census import Census
 from harness.profile.play import Admin, Creature, Login, Menu, Timer, Turn
 from harness.profile.server import Attach, Container, Server
 from harness.profile.state import Database, Seeding, Stored
-from harness.profile.units import check_timers
+from harness.profile.units import as_timer, check_timers
 from harness.profile.watch import Invariant, Log
 from harness.profile.wire import Connection, Vitals
 
@@ -48,6 +49,11 @@ class Profile:
         for phrase, steps in self.phrases.items():
             if not steps:
                 raise Invalid("has no steps, so it would pass whatever the game did.", "phrases", phrase)
+
+    @property
+    def markers(self) -> dict[str, re.Pattern[str]]:
+        """By timer, for those that have one."""
+        return {name: marker for name, timer in self.timers.items() if (marker := as_timer(timer).marker)}
 
     @property
     def fields(self) -> list[str]:

@@ -67,6 +67,8 @@ def _is_change(check: Check) -> bool:
 def _found(visit: Visit, check: Check) -> str:
     name = label(check.vital)
     actual = "unknown" if check.actual is None else one_line(check.actual)
+    if check.when:
+        return f"{name} {one_line(check.when)}, on turn {check.turn}, is {actual}"
     if read_in_mid_turn(visit, check):
         return f"{name} during turn {check.turn} is {actual}"
     if in_progress(visit, check.turn):
@@ -78,7 +80,7 @@ def _hint(visit: Visit, check: Check) -> str:
     if _is_change(check):
         gap = _gap(check)
         return "" if gap is None else f" It changed by {added(float(check.wanted), gap):+}."
-    if check.expected is None:
+    if check.expected is None or check.when:
         return ""
     moments = {-1: _SHIFTS[-1], 0: "later in that turn", 1: _SHIFTS[1]}
     true = [when for shift, when in moments.items() if _came(visit, check, shift)]
@@ -91,7 +93,9 @@ def _came(visit: Visit, check: Check, shift: int) -> bool:
 
 def _pattern(visit: Visit, vital: str, known: Sequence[Check]) -> str:
     """One sentence that accounts for every exact check of `vital` from the first that failed, if any does."""
-    exact = [check for check in known if check.vital == vital and check.expected is not None]
+    exact = [
+        check for check in known if check.vital == vital and check.expected is not None and not check.when
+    ]
     failed_turns = {check.turn for check in exact if not check.passed}
     if len(failed_turns) < 2:
         return ""

@@ -16,11 +16,11 @@ def draw(
     visit: Visit, vital: str, checks: Sequence[Check], *, has_causes: bool, only: Container[int] | None = None
 ) -> str:
     """`only` holds the turns to show, if not all."""
-    failed: dict[int, list[Check]] = defaultdict(list)
+    marked: dict[int, list[Check]] = defaultdict(list)
     for check in checks:
-        if check.vital == vital and not check.passed:
-            failed[check.turn].append(check)
-    every_row = [row for row in history(visit, vital) if not _is_blank(row) or row.turn.number in failed]
+        if check.vital == vital and (check.when or not check.passed):
+            marked[check.turn].append(check)
+    every_row = [row for row in history(visit, vital) if not _is_blank(row) or row.turn.number in marked]
     rows = [row for row in every_row if only is None or row.turn.number in only]
 
     heading = ("turn", label(vital), "change", "cause" if has_causes else "")
@@ -34,7 +34,7 @@ def draw(
     for row, row_cells in zip(rows, cells, strict=True):
         number = row.turn.number
         lines += _gap(number - next_turn, widths[0])
-        lines.append(f"{_aligned(row_cells, widths)} {_mark(visit, failed[number])}".rstrip())
+        lines.append(f"{_aligned(row_cells, widths)} {_mark(visit, marked[number])}".rstrip())
         if _needs_excerpt(row, has_causes):
             lines += [indent + line for line in excerpt(visit, row.since, number)]
         next_turn = number + 1
@@ -70,10 +70,10 @@ def _gap(turns: int, width: int) -> list[str]:
     return [f"  {'...':>{width}}  {counted(turns, 'turn')} not shown"] if turns > 0 else []
 
 
-def _mark(visit: Visit, failed: Sequence[Check]) -> str:
-    marks = [
-        (f"{one_line(check.actual)} in mid-turn, " if read_in_mid_turn(visit, check) else "")
-        + expectation(check)
-        for check in failed
-    ]
+def _mark(visit: Visit, checks: Sequence[Check]) -> str:
+    marks = []
+    for check in checks:
+        when = check.when or ("in mid-turn" if read_in_mid_turn(visit, check) else None)
+        found = [one_line(f"{check.actual} {when}")] if when else []
+        marks.append(", ".join(found + [expectation(check)] * (not check.passed)))
     return "<- " + "; ".join(marks) if marks else ""

@@ -38,6 +38,8 @@ def mismatch(
     for vital in dict.fromkeys(check.vital for check in failed):
         turns = sorted({check.turn for check in failed if check.vital == vital})
         only = _around(turns) if len(shown.turns) > _LONGEST_WHOLE_TABLE else None
+        if only and any(check.when for check in failed):  # A timer's last periods may be many turns back.
+            only |= {*[row.turn.number for row in history(shown, vital) if row.changed][-_TURNS_BEFORE:]}
         parts.append(draw(shown, vital, known, has_causes=vital in explained, only=only))
     return "\n\n".join(parts)
 

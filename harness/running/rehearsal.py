@@ -13,8 +13,9 @@ from harness.errors import NotPassed
 from harness.game import Player
 from harness.game.game import game_in
 from harness.game.order import OutOfOrder
-from harness.gherkin.matching import meaning_of
-from harness.gherkin.scenarios import StepText
+from harness.gherkin.grammar import PLACEHOLDER
+from harness.gherkin.matching import meaning_of, use_phrases
+from harness.gherkin.scenarios import StepText, Table
 from harness.running.first_player import FirstPlayer
 
 
@@ -36,6 +37,7 @@ def rehearse(
     world = IdleWorld(Setup(Settings.parse(settings), project))
     game, rehearsal, anybody = game_in(world), Rehearsal(world.setup), Player(world, "NAME", {})
     context = SimpleNamespace(game=game, player=FirstPlayer(game, world.setup) if order_known else anybody)
+    use_phrases(world.setup.profile.phrases)
     for step in steps:
         with suppress(NotPassed):  # The step itself meets it again.
             meaning_of(step).announce(game)
@@ -43,15 +45,22 @@ def rehearse(
         meaning, context.table = meaning_of(step), step.table
         if meaning.problem:
             rehearsal.problems.append((step.line, meaning.problem))
-        if meaning.entry is None:
-            order_known, context.player = False, anybody
-        elif not meaning.problem and (meaning.entry.seeds or not only_seeding):
-            try:
-                meaning.call(context)
-            except OutOfOrder as error:
-                if order_known or only_seeding:
-                    rehearsal.problems.append((step.line, str(error)))
+        for part in meaning.parts:
+            if part.entry is None:
                 order_known, context.player = False, anybody
-            except NotPassed as error:
-                rehearsal.problems.append((step.line, str(error)))
+            elif not meaning.problem and (part.entry.seeds or not only_seeding):
+                try:
+                    part.call(context)
+                except NotPassed as error:
+                    out_of_order = isinstance(error, OutOfOrder)
+                    # What a remembered value will be is unknown.
+                    guessed = game.remembered.keys() & {*part.placeholders, *_placeholders_in(step.table)}
+                    if not guessed and (order_known or only_seeding or not out_of_order):
+                        rehearsal.problems.append((step.line, meaning.about(part, str(error))))
+                    if out_of_order:
+                        order_known, context.player = False, anybody
     return rehearsal
+
+
+def _placeholders_in(table: Table | None) -> list[str]:
+    return PLACEHOLDER.findall(str(table.grid())) if table else []

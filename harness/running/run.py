@@ -49,7 +49,7 @@ class Run:
         self, scenarios: Iterable[Scenario], settings: Mapping[str, str]
     ) -> Iterator[tuple[str, Setup]]:
         for scenario in scenarios:
-            entries = (meaning_of(step).entry for step in scenario.steps)
+            entries = (part.entry for step in scenario.steps for part in meaning_of(step).parts)
             if OWN_SERVER not in scenario.tags and not any(entry and entry.own_server for entry in entries):
                 rehearsal = rehearse(settings, self.project, scenario.steps)
                 # Raw rows can refer to characters and to each other, in ways that renaming would break.

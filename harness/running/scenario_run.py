@@ -15,7 +15,7 @@ from harness.engine.world import World
 from harness.errors import CouldNotTell, Failed, NotPassed, describe_error
 from harness.game import Game, Player
 from harness.game.game import game_in
-from harness.gherkin.matching import meaning_of
+from harness.gherkin.matching import meaning_of, use_phrases
 from harness.gherkin.runner import Runner
 from harness.gherkin.scenarios import KNOWN_BUG, Scenario, StepText
 from harness.report.words import printable
@@ -82,12 +82,16 @@ class ScenarioRun:
             self.timeline, world.checks.recording = world.timeline, self._job.recording
             game = context.game = game_in(world)
             context.player = cast(Player, FirstPlayer(game, world.setup))
-            # An error or a crash comes before the step that expects it, so the game is told beforehand.
-            for meaning in map(meaning_of, self.scenario.steps):
-                meaning.announce(game)
+            use_phrases(world.setup.profile.phrases)
+            self._announce(game)
             self._game = game
         except NotPassed as error:
             self._obstacle = str(error)
+
+    def _announce(self, game: Game) -> None:
+        """An error or a crash comes before the step that expects it, so the game is told beforehand."""
+        for meaning in map(meaning_of, self.scenario.steps):
+            meaning.announce(game)
 
     def perform(self, step: StepText, work: Callable[[], None], *, nested: bool) -> bool:
         if self._in_step:  # A step that runs other steps counts as one.
@@ -119,7 +123,10 @@ class ScenarioRun:
         if self._game is None or self._world is None:
             raise CouldNotTell(self._obstacle)
         try:
+            remembered = dict(self._game.remembered)
             work()
+            if self._game.remembered != remembered:
+                self._announce(self._game)
             if then_finish:
                 self._game.finish()
         except Failed as failure:

@@ -6,26 +6,32 @@ To bring that page up to date: python -m harness.steps.manual > docs/steps.md
 import inspect
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import resources
 from textwrap import dedent, fill, indent
 
 from harness.errors import CouldNotTell, did_you_mean
 from harness.gherkin import grammar
 from harness.gherkin.matching import LibraryPhrase
+from harness.gherkin.profile_phrases import typed
 from harness.steps.phrases import catalogue
 
 # In the order in which a scenario needs them. Any other topic follows these.
 _TOPICS = ("seeding", "server", "playing", "menus", "vitals", "text", "creatures", "log", "database")
+_PROFILE = "profile"
 _PLAYER = "Ann"
 _WIDTH = 100
 
 
-def search(word: str) -> list[LibraryPhrase]:
-    """The entries that have it in their topic, phrase, example or note."""
-    found = [entry for entry in catalogue if word.casefold() in _words_of(entry)]
+def search(word: str, phrases: Mapping[str, Sequence[str]] | None = None) -> list[LibraryPhrase]:
+    """The entries that have it in their topic, phrase, example or note. `phrases` are a profile's."""
+    entries = catalogue + [
+        LibraryPhrase(_PROFILE, typed(phrase, steps), "\n".join(steps), "", None, False, False, None)
+        for phrase, steps in (phrases or {}).items()
+    ]
+    found = [entry for entry in entries if word.casefold() in _words_of(entry)]
     if not found:
-        known = sorted({other for entry in catalogue for other in re.findall(r"[a-z]+", _words_of(entry))})
+        known = sorted({other for entry in entries for other in re.findall(r"[a-z]+", _words_of(entry))})
         raise CouldNotTell(f'No phrase has "{word}" in it.{did_you_mean(word, known)}')
     return found
 
@@ -50,7 +56,10 @@ def listing(entries: Sequence[LibraryPhrase]) -> str:
         blocks.append(f"{title}\n{'-' * len(title)}")
         for entry in members:
             lines = [fill(_note(entry).replace("`", ""), _WIDTH)] if _note(entry) else []
-            lines.append(f"Example: {example(entry)}")
+            in_profile = entry.topic == _PROFILE
+            lines.append(
+                f"Stands for:\n{indent(entry.example, '  ')}" if in_profile else f"Example: {example(entry)}"
+            )
             if entry.named:
                 lines.append(f"By name: {grammar.readable(entry.named)}")
             blocks.append("\n".join([grammar.readable(entry.phrase), indent("\n".join(lines), "    ")]))
@@ -76,6 +85,8 @@ def _by_topic(entries: Sequence[LibraryPhrase]) -> list[tuple[str, list[LibraryP
 
 
 def _title(topic: str) -> str:
+    if topic == _PROFILE:
+        return "The profile's own phrases"
     return sys.modules[f"{__package__}.{topic}"].__doc__ or topic
 
 

@@ -1,7 +1,9 @@
 """Playing"""
 
 from harness.game import Game
+from harness.game.player import Text
 from harness.steps.phrases import Context, library_step
+from harness.values import Number
 
 
 @library_step('I log on as "{name:Text}"', 'I log on as "Ann"')
@@ -62,9 +64,23 @@ def type_command(context: Context, command: str) -> None:
     context.player.type(command)
 
 
-@library_step('I wait "{turns:Count}" turns', 'I wait "2" turns', named=True)
-def wait(context: Context, turns: int) -> None:
-    context.player.wait(turns)
+@library_step(
+    'I type "{command:Text}"{each:Pace} until I see {text:Sought}{tries:Tries}',
+    'I type "look" until I see "worn off"',
+    named=True,
+)
+def type_until(context: Context, command: str, each: str | None, text: Text, tries: int | None) -> None:
+    """Each try waits until the last has run and, with `each round` or another unit, for that long too.
+
+    It fails after `turn.tries` tries, unless the step ends like this: `, at most "50" times`.
+    For a pattern, write `until I see the pattern "..."`.
+    """
+    context.player.type_until(command, text, tries=tries, each=each)
+
+
+@library_step('I wait "{turns:Amount}" {unit:Turns}', 'I wait "2" turns', named=True)
+def wait(context: Context, turns: Number, unit: str) -> None:
+    context.player.wait(turns, unit)
 
 
 @library_step("I log off", "I log off", named=True)

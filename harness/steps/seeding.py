@@ -1,9 +1,9 @@
 """Seeding, before the server is started"""
 
-from harness.gherkin.grammar import count, whole_number
+from harness.gherkin import grammar
 from harness.steps import tables
 from harness.steps.phrases import Context, library_step
-from harness.values import Value, as_value
+from harness.values import Number, Value, as_value
 
 
 @library_step('I use the "{fixture:Text}" database', 'I use the "minimal" database', seeds=True)
@@ -77,13 +77,13 @@ def add_permanent_effect(context: Context, effect: str, amount: int) -> None:
 
 
 @library_step(
-    'I give the character a {effect:Name} effect of "{amount:Int}" for "{turns:Count}" turns',
+    'I give the character a {effect:Name} effect of "{amount:Int}" for "{turns:Amount}" {unit:Turns}',
     'I give the character a balm effect of "20" for "3" turns',
     seeds=True,
 )
-def add_effect(context: Context, effect: str, amount: int, turns: int) -> None:
+def add_effect(context: Context, effect: str, amount: int, turns: Number, unit: str) -> None:
     """Any effect that the profile lists."""
-    context.game.add_effect(effect, amount, turns)
+    context.game.add_effect(effect, amount, turns, unit=unit)
 
 
 @library_step(
@@ -95,9 +95,11 @@ def add_effect(context: Context, effect: str, amount: int, turns: int) -> None:
     seeds=True,
 )
 def add_effects(context: Context) -> None:
-    for row in tables.rows(context, "effect", "amount", "turns"):
-        turns = None if row["turns"].lower() == "permanent" else count(row["turns"])
-        context.game.add_effect(row["effect"], whole_number(row["amount"]), turns)
+    """The column `turns` may be headed with any other unit."""
+    unit = tables.unit_heading(context, "turns")
+    for row in tables.rows(context, "effect", "amount", unit):
+        turns = None if row[unit].lower() == "permanent" else grammar.amount(row[unit])
+        context.game.add_effect(row["effect"], grammar.whole_number(row["amount"]), turns, unit=unit)
 
 
 @library_step(

@@ -2,6 +2,7 @@
 
 from harness.game import Game
 from harness.steps.phrases import Context, library_step
+from harness.values import Number
 
 
 @library_step("the server is started", "the server is started")
@@ -28,16 +29,26 @@ def restart(context: Context) -> None:
     context.game.restart()
 
 
+@library_step(
+    'the server is down for "{turns:Amount}" {unit:Turns}', 'the server is down for "3" days', own_server=True
+)
+def stay_down(context: Context, turns: Number, unit: str) -> None:
+    """Stopped, then started again that much later. Players must log on again."""
+    context.game.stay_down(turns, unit)
+
+
 @library_step("the server is reloaded", "the server is reloaded", own_server=True, announce=Game.add_admin)
 def reload(context: Context) -> None:
     """The admin types the profile's `admin.reload`, and the step ends when the game is back."""
     context.game.reload()
 
 
-@library_step('the server runs for "{turns:Count}" turns', 'the server runs for "3" turns', own_server=True)
-def run(context: Context, turns: int) -> None:
+@library_step(
+    'the server runs for "{turns:Amount}" {unit:Turns}', 'the server runs for "3" turns', own_server=True
+)
+def run(context: Context, turns: Number, unit: str) -> None:
     """Passes time whether or not anybody is logged on."""
-    context.game.wait(turns)
+    context.game.wait(turns, unit)
 
 
 @library_step("the server crashes", "the server crashes", own_server=True, announce=Game.allow_crash)

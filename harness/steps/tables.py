@@ -1,6 +1,7 @@
 """Reads the table under a step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from harness import names
 from harness.engine.rows import NULL
@@ -8,9 +9,11 @@ from harness.engine.vital_checks import find_vital
 from harness.errors import CouldNotTell
 from harness.game import Wanted
 from harness.game.game import world_of
-from harness.gherkin.grammar import count, wanted_in_cell
+from harness.gherkin.grammar import amount, fill, wanted_in_cell
+from harness.profile.units import find_unit
 from harness.seeding.plan import find_field
 from harness.steps.phrases import Context
+from harness.values import Number
 
 
 def rows(context: Context, *required: str) -> list[dict[str, str]]:
@@ -24,14 +27,26 @@ def rows(context: Context, *required: str) -> list[dict[str, str]]:
             raise CouldNotTell(f'This step\'s table needs a column "{name}".')
     if len(set(map(names.fold, headings))) < len(headings):
         raise CouldNotTell("This step's table has the same column twice.")
-    return [dict(zip(headings, row.cells, strict=True)) for row in context.table.rows]
+    cells = ([fill(cell, context.game.remembered) for cell in row.cells] for row in context.table.rows)
+    return [dict(zip(headings, row, strict=True)) for row in cells]
 
 
-def timeline(context: Context) -> list[tuple[int, dict[str, Wanted]]]:
+def unit_heading(context: Context, usual: str) -> str:
+    """The heading that is `usual`, or else the first that is a unit of time."""
+    headings = context.table.headings if context.table else []
+    if usual not in map(names.fold, headings):
+        for heading in headings:
+            with suppress(CouldNotTell):
+                find_unit(heading, world_of(context.game).setup.profile.timers)
+                return str(heading)
+    return usual
+
+
+def timeline(context: Context, unit: str) -> list[tuple[Number, dict[str, Wanted]]]:
     vitals = world_of(context.game).setup.profile.vitals.names
     return [
-        (count(turn), {vital: wanted_in_cell(cell) for vital, cell in cells.items()})
-        for turn, cells in _filled_cells(context, "turn", lambda heading: find_vital(heading, vitals))
+        (amount(turn), {vital: wanted_in_cell(cell) for vital, cell in cells.items()})
+        for turn, cells in _filled_cells(context, unit, lambda heading: find_vital(heading, vitals))
     ]
 
 

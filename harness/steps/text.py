@@ -2,7 +2,10 @@
 
 import re
 
+from harness.game import Wanted
+from harness.game.player import Text
 from harness.steps.phrases import Context, library_step
+from harness.values import Number
 
 
 @library_step('I see "{text:Text}"', 'I see "spell has worn off"', named=True)
@@ -30,51 +33,55 @@ def do_not_see_pattern(context: Context, pattern: re.Pattern[str]) -> None:
 
 
 @library_step(
-    'within "{turns:Count}" turns I see "{text:Text}"', 'within "4" turns I see "worn off"', named=True
+    'within "{turns:Amount}" {unit:Turns} I see "{text:Text}"',
+    'within "4" turns I see "worn off"',
+    named=True,
 )
-def see_within(context: Context, turns: int, text: str) -> None:
+def see_within(context: Context, turns: Number, unit: str, text: str) -> None:
     """Stops at the first of the next turns that shows it, since the player's last command."""
-    context.player.expect_text_within(turns, text)
+    context.player.expect_text_within(turns, text, unit=unit)
 
 
 @library_step(
-    'within "{turns:Count}" turns I see the pattern "{pattern:Pattern}"',
+    'within "{turns:Amount}" {unit:Turns} I see the pattern "{pattern:Pattern}"',
     'within "4" turns I see the pattern "Balm.*off"',
     named=True,
 )
-def see_pattern_within(context: Context, turns: int, pattern: re.Pattern[str]) -> None:
-    context.player.expect_text_within(turns, pattern)
+def see_pattern_within(context: Context, turns: Number, unit: str, pattern: re.Pattern[str]) -> None:
+    context.player.expect_text_within(turns, pattern, unit=unit)
 
 
-@library_step('I see "{text:Text}" on turn "{turn:Count}"', 'I see "worn off" on turn "3"', named=True)
-def see_on_turn(context: Context, text: str, turn: int) -> None:
+@library_step('I see "{text:Text}" on {unit:Turn} "{turn:Count}"', 'I see "worn off" on turn "3"', named=True)
+def see_on_turn(context: Context, text: str, unit: str, turn: int) -> None:
     """Turns count from entering the game."""
-    context.player.expect_text_on_turn(turn, text)
+    context.player.expect_text_on_turn(turn, text, unit=unit)
 
 
 @library_step(
-    'I do not see "{text:Text}" on turn "{turn:Count}"', 'I do not see "worn off" on turn "2"', named=True
+    'I do not see "{text:Text}" on {unit:Turn} "{turn:Count}"',
+    'I do not see "worn off" on turn "2"',
+    named=True,
 )
-def do_not_see_on_turn(context: Context, text: str, turn: int) -> None:
-    context.player.expect_text_on_turn(turn, text, seen=False)
+def do_not_see_on_turn(context: Context, text: str, unit: str, turn: int) -> None:
+    context.player.expect_text_on_turn(turn, text, seen=False, unit=unit)
 
 
 @library_step(
-    'I see the pattern "{pattern:Pattern}" on turn "{turn:Count}"',
+    'I see the pattern "{pattern:Pattern}" on {unit:Turn} "{turn:Count}"',
     'I see the pattern "Balm.*off" on turn "3"',
     named=True,
 )
-def see_pattern_on_turn(context: Context, pattern: re.Pattern[str], turn: int) -> None:
-    context.player.expect_text_on_turn(turn, pattern)
+def see_pattern_on_turn(context: Context, pattern: re.Pattern[str], unit: str, turn: int) -> None:
+    context.player.expect_text_on_turn(turn, pattern, unit=unit)
 
 
 @library_step(
-    'I do not see the pattern "{pattern:Pattern}" on turn "{turn:Count}"',
+    'I do not see the pattern "{pattern:Pattern}" on {unit:Turn} "{turn:Count}"',
     'I do not see the pattern "Balm.*off" on turn "2"',
     named=True,
 )
-def do_not_see_pattern_on_turn(context: Context, pattern: re.Pattern[str], turn: int) -> None:
-    context.player.expect_text_on_turn(turn, pattern, seen=False)
+def do_not_see_pattern_on_turn(context: Context, pattern: re.Pattern[str], unit: str, turn: int) -> None:
+    context.player.expect_text_on_turn(turn, pattern, seen=False, unit=unit)
 
 
 @library_step('I never see "{text:Text}"', 'I never see "You have been slain"', named=True)
@@ -88,3 +95,31 @@ def never_see(context: Context, text: str) -> None:
 )
 def never_see_pattern(context: Context, pattern: re.Pattern[str]) -> None:
     context.player.expect_never(pattern)
+
+
+@library_step("I see {text:Sought} {times:Wanted} times", 'I see "worn off" "1" times', named=True)
+def see_times(context: Context, text: Text, times: Wanted) -> None:
+    """In the output since the player's last command. It waits for too few as `I see` does.
+
+    For a pattern, write `I see the pattern "..." "3" times`.
+    """
+    context.player.expect_text_times(text, times)
+
+
+@library_step(
+    'typing "{command:Text}"{each:Pace} "{tries:Count}" times shows {text:Sought} {times:Wanted} times',
+    'typing "look" "5" times shows "Exits" between "4" and "6" times',
+)
+def typing_shows(
+    context: Context, command: str, each: str | None, tries: int, text: Text, times: Wanted
+) -> None:
+    """As "I", paced as `I type ... until` is. For a pattern, write `shows the pattern "..."`."""
+    context.player.expect_typing_shows(command, tries, text, times, each=each)
+
+
+@library_step(
+    'I remember "{pattern:Pattern}" as "{name:Text}"', r'I remember "The (\w+) spell" as "spell"', named=True
+)
+def remember(context: Context, pattern: re.Pattern[str], name: str) -> None:
+    """Waits as `I see` does. Then `{NAME}` in any later step stands for what its group held."""
+    context.player.remember(pattern, name)

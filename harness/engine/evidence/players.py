@@ -37,11 +37,13 @@ class Evidence:
     def on_action(self, now: int) -> None:
         self._action_at = now
         self._move_counts(now)
+        for record in self.records:
+            record.history.on_action(now)
 
-    def _move_counts(self, at: int, but: Record | None = None) -> None:
+    def _move_counts(self, at: int, but: Record | None = None, *, answer: bool = False) -> None:
         for record in self.records:
             if record.turns.entered and record is not but:
-                record.count.on_action(at, leaving=record.leaving)
+                record.count.on_action(at, leaving=record.leaving, answer=answer)
 
     def on_command(self, record: Record, text: str, now: int, proof: Proof | None = None) -> None:
         command = record.on_command(text, now, proof)
@@ -76,11 +78,12 @@ class Evidence:
         if any(c.followed_at is None for c in answered) or (was_running and output.words) or silent:
             for other in self.records:
                 other.turns.on_command_running(now)
+                other.history.on_command_running(now)
         # A fence is not sent in time to be the answer, so the words that follow a command serve.
         heard = [c for c in before if c.followed_at == now and c.proof != "round"]
         if any(now - command.sent_at <= self._timings.reply for command in answered + heard):
             # A turn that ends with the answer is the first to count, and one's own entry is turn 0.
-            self._move_counts(now - 1, but=None if entered else record)
+            self._move_counts(now - 1, but=None if entered else record, answer=True)
 
     def _weigh(self, record: Record, output: Output, *, entered: bool, others_outstanding: bool) -> None:
         commands, late = record.commands, output.at - self._action_at > self._timings.reply
@@ -110,7 +113,7 @@ class Evidence:
         self._untold.discard(record)
 
     def on_closed(self, record: Record, now: int, *, by_server: bool) -> None:
-        record.open, record.leaving = False, True
+        record.open, record.leaving, record.history.closed_at = False, True, now
         if by_server:
             record.commands.answer(record.commands.outstanding, now)
         record.commands.abandon(now)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from harness.engine.evidence.commands import Command, Commands, Output, Proof
 from harness.engine.evidence.count import Count
+from harness.engine.evidence.history import History
 from harness.engine.evidence.own_traffic import HIDDEN, OwnTraffic, Request
 from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.engine.evidence.turns import MarkedTurns, TimedTurns
@@ -24,6 +25,7 @@ class Record:
         self.own = OwnTraffic(profile, timings)
         self.count = Count(visit.turns)
         self.pieces: list[str] = []  # all the text that checks may see
+        self.history = History(self.pieces, profile.markers)
         self.first_piece = 0  # since the player's last command
         self.raw: list[str] = []  # since then, as it was sent
         self.searched: dict[object, int] = {}  # how much of that text is known not to hold something
@@ -47,10 +49,11 @@ class Record:
         """Since the player's last command."""
         return "".join(self.pieces[self.first_piece :])
 
-    def text_of_turns(self, first: int, last: int) -> str:
-        """Less what came before the player's last command."""
+    def text_of_turns(self, first: int, last: int, first_piece: int = 0) -> str:
+        """Less what came before the player's last command, or before that piece."""
         turns = self.visit.turns
-        earlier = sum(len(turn.text) for turn in turns[first:]) - self._length
+        length = self._length - sum(map(len, self.pieces[self.first_piece : first_piece]))
+        earlier = sum(len(turn.text) for turn in turns[first:]) - length
         return "".join(turn.text for turn in turns[first : last + 1])[max(0, earlier) :]
 
     def on_command(self, text: str, now: int, proof: Proof | None) -> Command:
@@ -84,6 +87,7 @@ class Record:
         entered, before, rounds = turns.entered, turns.latest, turns.rounds
         self._file(events, text, len(parts[0]), now, polled=any(each.purpose == "poll" for each in answered))
         shown = text.replace(HIDDEN, "")
+        self.history.add(now, shown, turns.latest)
         words = self._words.words_in(shown, ends_in_prompt=length in prompts, entered=entered)
         prompted = bool(prompts or read or shown[shown.rfind("\n") + 1 :].strip())
         changed = bool(before and turns.latest and before.vitals != turns.latest.vitals)
@@ -102,6 +106,7 @@ class Record:
         if entered and own.notice_question(shown, at_prompt=length in prompts and read):
             if own.at_login:
                 turns.on_lost("the player is back at the login")
+                self.history.add(now, "", None)
             words.add(own.question or "")
             commands.on_question(now)
         return Output(now, words, prompted, changed, turns.is_round(now)), answered

@@ -34,6 +34,20 @@ class Sought:
             for joined in layout.perhaps_unwrapped(view, self.columns)
         )
 
+    def matches(self, text: str) -> list[re.Match[str]]:
+        """Wrapped lines are joined if that finds more."""
+        view = aliases.to_scenario(text, self.aliases)[0]
+        return max((self._matches(each) for each in (view, layout.unwrapped(view, self.columns))), key=len)
+
+    def most_matches(self, text: str) -> int:
+        """How many there would be if some lines, which look separate, were one."""
+        views = aliases.to_scenario(text, self.aliases)
+        joined = [each for view in views for each in layout.perhaps_unwrapped(view, self.columns)]
+        return max(len(self.matches(text)), *(len(self._matches(each)) for each in joined))
+
+    def _matches(self, text: str) -> list[re.Match[str]]:
+        return [*re.finditer(re.escape(self.what) if isinstance(self.what, str) else self.what, text)]
+
     def _views(self, text: str, start: int) -> Iterator[tuple[str, int]]:
         line_end = text.rfind("\n", 0, start)  # It stays, so that "^" cannot take it for the text's start.
         for view in aliases.to_scenario(text[max(0, line_end) :], self.aliases):

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 from harness.profile.play import Turn
 from harness.timeline import SECOND
 
+ROUNDING = SECOND // 500  # event loops round their waits up to whole milliseconds
+
 
 def nanoseconds(seconds: float) -> int:
     return round(seconds * SECOND)
+
+
+def slack_of(length: int, *, stepped: bool) -> int:
+    """Even stepped timers drift: servers round their waits up, or sleep anew after each round."""
+    return min(length // (50 if stepped else 5), SECOND // 4)
 
 
 @dataclass(frozen=True)
@@ -22,8 +29,7 @@ class Timings:
     @classmethod
     def of(cls, turn: Turn, seconds: float, *, stepped: bool) -> "Timings":
         length = nanoseconds(seconds)
-        # Even stepped timers drift: servers round their waits up, or sleep anew after each round.
-        slack = min(length // 50, SECOND // 4) if stepped else min(length // 5, SECOND // 4)
+        slack = slack_of(length, stepped=stepped)
         jitter = 0 if stepped else slack
         reply = max(min(nanoseconds(turn.reply_seconds), length // 4), jitter)
         return cls(stepped, length, slack, jitter, reply, turn.wait_turns * length + slack)

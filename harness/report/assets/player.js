@@ -76,7 +76,7 @@ class Playback {
     const chip = (cause) => html("li", { class: cause.unexplained ? "chip unexplained" : "chip" }, causeText(cause));
     const verdict = (check) =>
       html("li", {}, sign(check.passed ? "passed" : "failed"),
-        ` ${label(check.vital)} is ${check.actual ?? "unknown"}, ${expectation(check)}`);
+        ` ${label(check.vital)}${check.when ? ` ${check.when}` : ""} is ${check.actual ?? "unknown"}, ${expectation(check)}`);
     const code = (line) => html("li", { class: "code" }, line);
     const lines = turn.text.split("\n").filter((line) => line.trim());
     return [

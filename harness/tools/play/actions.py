@@ -3,10 +3,11 @@
 from typing import Any
 
 from harness.engine import waiting
+from harness.engine.spans import span_of
 from harness.errors import CouldNotTell, NotPassed
 from harness.game import Game, Player
 from harness.game.game import world_of
-from harness.game.player import client_of, require_turn_count
+from harness.game.player import client_of
 from harness.gherkin.grammar import QUOTES
 from harness.gherkin.matching import meaning_of
 from harness.report.words import label, one_line
@@ -61,7 +62,7 @@ class Actions:
                 self._check("I have", vital, self._player.vital(vital))
 
     def wait(self, turns: int) -> None:
-        require_turn_count(turns)
+        span_of(self._world.setup, turns)
         waiting.require_open(self._world, self._client)
         # Answering commands takes a little game time, so turns may have ended since the last wait.
         end = max(self.last_turn, self._player.turn) + turns

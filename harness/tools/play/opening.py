@@ -35,7 +35,8 @@ def opening_of(scenario: Scenario) -> list[StepText]:
     """Its steps up to its entry into the game, and the Given steps after that, up to the first check."""
     steps = scenario.steps
     entries = [meaning_of(step).entry for step in steps]
-    end = next((index + 1 for index, entry in enumerate(entries) if entry and entry.phrase == ENTER), 0)
+    entering = (any(p.entry and p.entry.phrase == ENTER for p in meaning_of(step).parts) for step in steps)
+    end = next((index + 1 for index, enters in enumerate(entering) if enters), 0)
     while end < len(steps) and steps[end].kind == "given":
         entry = entries[end]
         if entry and not (entry.seeds or entry.topic in ("playing", "server")):

@@ -43,10 +43,10 @@ class Places:
         return 1
 
     def _in_step(self, step: StepText, meaning: Meaning, count: int) -> list[Place | None]:
-        spans = sorted(_unquoted(step.text, start, end) for _, start, end in meaning.spans)
+        spans = sorted(_unquoted(step.text, start, end) for _, start, end in meaning.spans if end > start)
         # A project's own step may have its values in any order. The second run proves the guess.
         unknown = [(start, end) for start, end in spans if step.text[start:end] == UNRECORDED]
-        if meaning.entry is None and len(unknown) == count:
+        if (meaning.entry is None or meaning.inner) and len(unknown) == count:
             spans = unknown
         elif count == 1 and spans:
             spans = spans[-1:]

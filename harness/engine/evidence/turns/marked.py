@@ -1,12 +1,10 @@
 from dataclasses import replace
 
-from harness.engine.evidence.timings import Timings
+from harness.engine.evidence.timings import ROUNDING, Timings
 from harness.engine.evidence.turns.splitter import Sample, TurnSplitter
 from harness.errors import CouldNotTell
 from harness.profile import Profile
-from harness.timeline import SECOND, Turn, Visit
-
-_ROUNDING = SECOND // 500  # event loops round their waits up to whole milliseconds
+from harness.timeline import Turn, Visit
 
 
 class MarkedTurns(TurnSplitter):
@@ -52,7 +50,7 @@ class MarkedTurns(TurnSplitter):
                 # A round may drift late, but it is not early, and it does not come because of a command.
                 turn = self._timings.turn
                 late = (now - self._last_round + turn // 2) % turn - turn // 2
-                on_time = late >= -_ROUNDING and (late <= _ROUNDING or self._command_at != now)
+                on_time = late >= -ROUNDING and (late <= ROUNDING or self._command_at != now)
             if self._guessed and not on_time and not self._commanded:
                 raise CouldNotTell(
                     "A reply came late and was taken for the end of turn 1. Raise turn.reply_seconds."
@@ -89,7 +87,7 @@ class MarkedTurns(TurnSplitter):
 
     def _split_off_missed_rounds(self, now: int) -> None:
         # Replies come this soon after entering, so the usual slack would take them for rounds.
-        slack = max(self._timings.jitter, _ROUNDING)
+        slack = max(self._timings.jitter, ROUNDING)
         missed: list[Turn] = []
         for doubt in reversed(self._doubts):
             if abs(now - (len(missed) + 1) * self._timings.turn - (doubt.ended_at or 0)) <= slack:
