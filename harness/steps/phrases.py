@@ -66,7 +66,7 @@ def library_step(
 
 
 def _in_third_person(phrase: str) -> str:
-    phrase = re.sub(r"\bmy\b", f"{_NAMED}'s", phrase)
+    phrase = re.sub(r"\bmy\b", f"{_NAMED}'s", phrase.replace("until I", "until they"))
     return re.sub(
         r"\bI (never see|\w+)", lambda verb: f"{_NAMED} {_THIRD_PERSON.get(verb[1], verb[1] + 's')}", phrase
     )
