@@ -82,7 +82,7 @@ def _await_marks(world: World, client: Client, span: Span, after: int, unless: C
     for _ in range(int(span.amount)):
 
         def next_mark(after: int = after) -> int | None:
-            return history.mark(span.unit, 1, after)
+            return history.mark(span.unit, after)
 
         waiting.until(world, client, after + patience, lambda: next_mark() or unless(world.now))
         mark = next_mark()

@@ -13,6 +13,11 @@ from harness.errors import CouldNotTell
 from harness.report.text import label
 from harness.values import Value
 
+_STALE = (
+    "no reading had come unasked in the turn before, and an older one may be stale. "
+    "Count turns, or set vitals.poll or vitals.only_on_change in the profile"
+)
+
 
 def turn_at(client: Client, time: int) -> int:
     turns = client.record.visit.turns
@@ -32,7 +37,7 @@ def read(world: World, client: Client, vital: str, point: Point) -> tuple[int, V
         late = (
             "its poll could not be sent, or was not answered, within turn.reply_seconds of that time"
             if polls
-            else client.record.turns.lost or "no fresh reading had come, and an older one may be stale"
+            else client.record.turns.lost or _STALE
         )
         raise CouldNotTell(f"{unknown}, because {late}.{world.excerpt(client.record.text)}")
     value = sample.vitals[vital]

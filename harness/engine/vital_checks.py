@@ -93,7 +93,7 @@ def _count_to_first_reading(world: World, client: Client, vital: str, wanted: Wa
 
     point = counting.await_point(world, client, span, unless=has_come)
     if has_come(point.end):
-        point = Point(found[0].at, point.name, reading=found[0].vitals)
+        point = Point(found[0].at, point.name, ROUNDING, reading=found[0].vitals)
     count.reach_point(point)
 
 

@@ -13,6 +13,7 @@ from harness.gherkin.matching import LibraryPhrase
 Body = TypeVar("Body", bound=Callable[..., None])
 
 _NAMED = '"{who:Text}"'
+_DONE_FOR_THE_ADMIN = ("I connect", "I log on", "I enter the game")
 _THIRD_PERSON = {"have": "has", "do": "does", "am": "is", "never see": "never sees"}
 
 
@@ -58,6 +59,7 @@ def library_step(
         matching.register(body, phrase, entry)
         if about_another:
             matching.register(_for_another(body), about_another, entry)
+        if about_another and phrase not in _DONE_FOR_THE_ADMIN:
             for_admin = replace(entry, announce=lambda game, **_: game.add_admin())
             matching.register(_for_another(body), about_another.replace(_NAMED, "the admin"), for_admin)
         return body

@@ -66,7 +66,7 @@ def type_command(context: Context, command: str) -> None:
 
 @library_step(
     'I type "{command:Text}"{each:Pace} until I see {text:Sought}{tries:Tries}',
-    'I type "look" until I see "worn off"',
+    'I type "north" until I see "worn off"',
     named=True,
 )
 def type_until(context: Context, command: str, each: str | None, text: Text, tries: int | None) -> None:

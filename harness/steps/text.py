@@ -108,7 +108,7 @@ def see_times(context: Context, text: Text, times: Wanted) -> None:
 
 @library_step(
     'typing "{command:Text}"{each:Pace} "{tries:Count}" times shows {text:Sought} {times:Wanted} times',
-    'typing "look" "5" times shows "Exits" between "4" and "6" times',
+    'typing "say hi" "5" times shows "You say" between "4" and "6" times',
 )
 def typing_shows(
     context: Context, command: str, each: str | None, tries: int, text: Text, times: Wanted

@@ -30,6 +30,7 @@ def toy(tmp_path):
         turn="",
         login="",
         log="",
+        more="",
     ):
         command = ["{python}", "-S", str(TOY), "--port", "{port}", "--round", str(seconds), *flags]
         source = f"pattern = '{pattern}'" if pattern else ""
@@ -38,7 +39,7 @@ def toy(tmp_path):
             f"[server]\ncommand = {json.dumps(command)}\nready = 'Listening on'\n"
             f"[login]\nlog_on = {log_on}\nenter_game = [{{ send = '1' }}]\n{login}\n"
             f"[vitals]\n{source}\n{vitals}\n"
-            f"[turn]\nseconds = {seconds}\n{turn}\n[log]\n{log}\n"
+            f"[turn]\nseconds = {seconds}\n{turn}\n[log]\n{log}\n{more}\n"
         )
         games.append(Game(profile, clock=clock, project=tmp_path))
         games[-1].start()

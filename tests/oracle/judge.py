@@ -63,6 +63,8 @@ class Visit:
     entered: object
     counts: set = field(default_factory=lambda: {0})  # where the count of turns may stand
     acted: bool = False  # somebody has, since this player's last count
+    passed: tuple = (0, 0)  # the earliest and latest time of the last action, or of a span's end
+    action: int = 0  # the moment before the last action
 
 
 class Judge:
@@ -250,7 +252,7 @@ class Judge:
         last = self._truth.moment_at(command.got.time + REPLY) if not sure else answer.moment
         return answer.moment - 1 if sure else command.got.moment, last if in_time else command.got.moment
 
-    @judges('I log on as "{name}"')
+    @judges('I log on as "{name}"', "the admin logs on")
     def _log_on(self, step):
         self._window()
         self._deadline += REPLY
@@ -305,7 +307,8 @@ class Judge:
         for visit in self._visits.values():
             reached = range(self._turns_ended(visit, first, 1), self._turns_ended(visit, last, 0) + 1)
             visit.counts = {max(pair) for pair in product(visit.counts, reached)}
-            visit.acted = True
+            visit.acted, visit.action = True, sent.moment - 1
+            visit.passed = tuple(map(max, visit.passed, (self._truth.times[first], self._truth.times[last])))
 
     # Turns
 
@@ -690,7 +693,7 @@ class Judge:
             return None
         first, last = self._absence_window(standing.onlooker)
         if standing.surely:  # Each player's last reading is taken in turn.
-            self._deadline += self._look * (self._plan.players - 1)
+            self._deadline += self._look * max(self._plan.players - 1, len(self._visits) - 1)
         right = self._absent(standing.breaches(), (first, last))
         if standing.surely and False in right:
             return {False} if standing.surely(first, last) else {True, False}
@@ -707,7 +710,9 @@ class Standing:
 
 
 def _acts(step):
-    return step.phrase.startswith(("I type", "I choose", "I log", "I drop", "the server is"))
+    return step.phrase.startswith(
+        ("I type", "typing", "I choose", "I log", "I drop", "the server is", "the admin")
+    )
 
 
 def _among(values, wanted):

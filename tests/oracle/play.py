@@ -22,7 +22,13 @@ def untyped(phrase):
     return re.sub(r":\w+\}", "}", phrase)
 
 
-ENTRIES = {untyped(entry.phrase): entry for entry in catalogue}
+def in_turns(phrase):
+    return re.sub(r"\{unit:(\w+)\}", lambda field: field[1].lower(), phrase)
+
+
+# A phrase that counts is here twice: in turns, and with a field for its unit.
+ENTRIES = {untyped(form(entry.phrase)): entry for entry in catalogue for form in (in_turns, str)}
+ENTRIES["I have this timeline: in seconds"] = ENTRIES["I have this timeline:"]
 
 
 @contextmanager
@@ -31,6 +37,7 @@ def started(profile, habits, players):
         game.use_fixture("minimal")
         for name in list(HEROES)[:players]:
             game.add_character(name, {"hp": HEROES[name], "max_hp": MAX_HP})
+        game.add_admin()
         game.set_server_setting("habits", str(habits))
         game.start()
         yield game
@@ -62,7 +69,7 @@ def _play_steps(game, writer, truth):
             truth.mark("step", now(game), " ".join([text, *map(str, _cells(step))]))
             try:
                 game.finish() if step.phrase == END else _perform(text, step, context)
-                step.verdict = "passed"
+                step.verdict, step.found = "passed", game.remembered.get(step.values.get("name"))
             except (Failed, CouldNotTell) as error:
                 step.verdict, step.message = (
                     "failed" if isinstance(error, Failed) else "could not tell",
@@ -82,10 +89,12 @@ def _text(step, context):
     if step.phrase == END:
         return END
     entry = ENTRIES[step.phrase]
-    if "{creature}" in step.phrase:  # It has no form for another player.
+    if "{creature}" in step.phrase or step.phrase.startswith("typing"):  # It has no form for another player.
         context.player = context.game.player(step.who)
     another = entry.named and context.player.name != step.who
-    return untyped(entry.named if another else entry.phrase).format(who=step.who, **step.values)
+    phrase = entry.named if another else entry.phrase
+    values = step.values | ({"text": f'"{step.values["text"]}"'} if "{text:Sought}" in phrase else {})
+    return untyped(phrase if "{unit}" in step.phrase else in_turns(phrase)).format(who=step.who, **values)
 
 
 def _cells(step):

@@ -37,6 +37,15 @@ id = "id"
 name = "name"
 fields = { hp = "hp", max_hp = "max_hp" }
 
+[timers]
+round = 9
+song = 3.8
+bird = { marker = 'A bird sings', seconds = 4 }
+
+[admin]
+name = "Eve"
+reload = { send = "reload", expect = 'made anew' }
+
 [log]
 errors = ['^ERROR']
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from hypothesis import strategies as st
 
-from tests.oracle.game import BREW_ROUNDS, ROUND, SLOW
+from tests.oracle.game import BREW_ROUNDS, CHATTER, ROUND, SLOW
 from tests.oracle.steps import END, Range, Step
 
 HEROES = {"Ann": 20, "Bob": 47, "Cat": 50}
@@ -38,6 +38,7 @@ PATTERNS = {
 }
 # The replies to a poll and to a fence, two lines joined, and chatter.
 NEAR_MISSES = ["Standing tall", "It is hour", "dummy has", "hall Dust hangs", "A bird sings"]
+UNITS = {"seconds": 1000, "rounds": ROUND, "songs": CHATTER, "birds": CHATTER}  # The last has a marker.
 LOGGED = ["balm for Ann", "balm for Bob", "balm for", "kettle boiled", "Listening"]
 COMMANDS = [
     *["drink"] * 6,
@@ -92,6 +93,7 @@ class Writer:
         self._names = list(HEROES)[: plan.players]
         self._online = []
         self._kicked = set()
+        self._admin_is_on = False
         self._typed = []  # pairs of a player and a command
         self._random = random.Random(plan.seed)
 
@@ -117,7 +119,9 @@ class Writer:
         yield [Step(END)]
 
     def _checking(self, phrase):
-        if self._online or not phrase.startswith(("I ", "my", "after", "within", 'the "{creature}"')):
+        if self._online or not phrase.startswith(
+            ("I ", "my", "after", "within", "typing", 'the "{creature}"')
+        ):
             yield from CHECKS[phrase](self, phrase, self._anybody() if self._online else None)
 
     # Actions
@@ -159,6 +163,20 @@ class Writer:
     def server_runs(self):
         yield [Step('the server runs for "{turns}" turns', values={"turns": self._random.choice([1, 2])})]
 
+    def wait_a_span(self):
+        who, span = self._anybody(), self._span()
+        yield [Step('I wait "{turns}" {unit}', who, span), self._next_turn(who)]
+
+    def server_runs_a_span(self):
+        span = {"turns": self._random.choice([0.5, 4, 11]), "unit": "seconds"}
+        yield [Step('the server runs for "{turns}" {unit}', values=span)]
+
+    def reload(self):
+        if not self._admin_is_on:
+            self._admin_is_on = True
+            yield [Step("the admin logs on", "Eve")]
+        yield [Step("the server is reloaded", "Eve")]
+
     def log_on(self):
         for name in [name for name in self._names if name not in {*self._online, *self._kicked}][:1]:
             yield self._entering(name)
@@ -175,10 +193,11 @@ class Writer:
         yield from self._random.choice([self.nothing, self.command])()
         self._online.clear()
         self._kicked.clear()
-        how = self._random.choice(["restarted", "stopped", "killed"])
-        yield [Step(f"the server is {how}")]
+        self._admin_is_on = False
+        how = self._random.choice(["restarted", "stopped", "killed", 'down for "{turns}" {unit}'])
+        yield [Step(f"the server is {how}", values={"turns": 2, "unit": "minutes"})]
         yield from self.saved('"{name}"\'s saved {field} is {value}', None)
-        if how != "restarted":
+        if how in ("stopped", "killed"):
             yield [Step("the server is started")]
         yield from self.log_on()
 
@@ -274,6 +293,87 @@ class Writer:
     def never(self, phrase, who):
         text = self._random.choice(["balm", "balm", "You swing", "kettle boils", "drink", *NEAR_MISSES[:2]])
         return Step(phrase, who, self._as_field(phrase, text))
+
+    # Other units. A turn step follows each, so that the count is judged too.
+
+    @writes('after "{turns}" {unit} I have a {vital} of {value}')
+    @writes('within "{turns}" {unit} I have a {vital} of {value}')
+    @writes('after "{turns}" {unit} my {vital} has changed by {change}')
+    @writes('my {vital} is unchanged for "{turns}" {unit}')
+    def in_a_span(self, phrase, who):
+        for _ in range(self._random.choice([1, 1, 2])):
+            span, vital = self._span(), self._vital()
+            value = self._by_time(who, vital, self._truth.times[-1] + span["turns"] * UNITS[span["unit"]])
+            change = self._near(value - self._now(who, vital), misses=(-1, 1, 10))
+            yield [Step(phrase, who, {**span, "vital": vital, "value": self._near(value), "change": change})]
+        yield [self._next_turn(who)]
+
+    @writes('within "{turns}" {unit} I see "{text}"', 'within "{turns}" {unit} I see the pattern "{pattern}"')
+    def text_in_a_span(self, phrase, who):
+        yield [Step(phrase, who, {**self._span(), **self._sought(phrase)}), self._next_turn(who)]
+
+    @writes('I see "{text}" on {unit} "{turn}"', 'I see the pattern "{pattern}" on {unit} "{turn}"')
+    @writes('I do not see "{text}" on {unit} "{turn}"')
+    @writes('I do not see the pattern "{pattern}" on {unit} "{turn}"')
+    def text_in_a_period(self, phrase, who):
+        unit = self._random.choice(["songs", "birds" if self._plan.habits.chatter else "seconds"])
+        passed = (self._truth.times[-1] - self._truth.of("entered", who)[-1].time) // UNITS[unit]
+        number = max(1, passed + self._random.choice([0, 1, 1, 1, 2]))
+        yield [Step(phrase, who, {"unit": unit[:-1], "turn": number, **self._sought(phrase)})]
+
+    @writes("I have this timeline: in seconds")
+    def timeline_in_seconds(self, phrase, who):
+        entered = self._truth.of("entered", who)[-1].time
+        second = (self._truth.times[-1] - entered) // 1000 + self._random.randint(1, 12)
+        value = self._near(self._by_time(who, "HP", entered + second * 1000))
+        yield [Step(phrase, who, table=[["second", "HP"], [second, value]]), self._next_turn(who)]
+
+    def _span(self):
+        habits = self._plan.habits
+        units = ["seconds", "seconds", "songs", *["birds"] * 2 * habits.chatter]
+        unit = self._random.choice(units + ["rounds"] * (habits.turns == "timed"))
+        amounts = [0.7, 2, 5, 9, 13, 20] if unit == "seconds" else [1, 1, 2, 3]
+        return {"turns": self._random.choice(amounts), "unit": unit}
+
+    def _next_turn(self, who):
+        return Step('I wait "{turns}" turns', who, {"turns": 1})
+
+    def _by_time(self, who, vital, time):
+        last = [self._truth.of("start")[-1].time + self._plan.habits.phase - ROUND]
+        rounds = (time - max(last + [event.time for event in self._truth.of("round")])) // ROUND
+        value = self._settled(who, vital)
+        return value if vital == "MP" else max(value, min(MAX_HP, value + int(rounds)))
+
+    # Repeats
+
+    @writes('I type "{command}"{each} until I see {text}{tries}')
+    @writes('typing "{command}"{each} "{tries}" times shows {text} {times} times')
+    def repeated(self, phrase, who):
+        line, tries = (
+            self._random.choice(["drink", "cast", "brew", "write", "look"]),
+            self._random.randint(1, 3),
+        )
+        self._typed.append((who, line))
+        values = {"command": line, "each": self._random.choice(["", "", " each turn"]), **self._sought("")}
+        if "until" in phrase:
+            yield [Step(phrase, who, {**values, "tries": f', at most "{tries}" times'})]
+        else:
+            yield [Step(phrase, who, {**values, "tries": tries, "times": self._count_near(tries)})]
+        yield [self._next_turn(who)]
+
+    @writes("I see {text} {times} times")
+    def times(self, phrase, who):
+        yield [Step(phrase, who, {**self._sought(""), "times": self._count_near(1)})]
+
+    @writes('I remember "{pattern}" as "{name}"')
+    def remember(self, phrase, who):
+        if self._random.random() < 0.6:
+            yield from self.command("stats", who)
+        yield [Step(phrase, who, {"pattern": r"tall <HP (\d+)/", "name": "health"})]
+
+    def _count_near(self, count):
+        count += self._random.choice([0, 0, 0, 0, -1, 1])
+        return self._random.choice([Range(count, count)] * 4 + [Range(low=max(1, count)), Range(high=count)])
 
     # Menus and the connection
 
@@ -427,6 +527,7 @@ ACTIONS = [
     *["commands", "nothing", "wait_and_command"] * 5,
     *["command_and_wait", "leave"] * 3,
     *["wait", "server_runs", "log_on", "restart", "question", "silent_command", "lost_source"],
+    *["wait_a_span", "server_runs_a_span", "reload"],
 ]
 _MOST_USED = [phrase for phrase in CHECKS if "{vital}" in phrase or phrase.endswith('see "{text}"')]
 

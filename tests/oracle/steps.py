@@ -32,3 +32,4 @@ class Step:
     table: list | None = None  # headings, then rows
     verdict: str | None = None  # "passed", "failed" or "could not tell"
     message: str = ""
+    found: str | None = None  # what it remembered

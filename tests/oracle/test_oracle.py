@@ -19,6 +19,12 @@ CHECK_NOTHING = {
     "I enter the game",
     'I type "{command}"',
     'I wait "{turns}" turns',
+    'I wait "{turns}" {unit}',
+    'the server runs for "{turns}" {unit}',
+    'the server is down for "{turns}" turns',
+    'the server is down for "{turns}" {unit}',
+    "the server is reloaded",
+    "the admin logs on",
     "I log off",
     "I drop the connection",
 }

@@ -2,15 +2,19 @@
 
 import pytest
 
-from harness.engine.evidence import Evidence, layout
+from harness.engine.evidence import Evidence, Sought, layout
 from harness.engine.evidence.commands import Commands
 from harness.engine.evidence.count import Count
+from harness.engine.evidence.history import History
 from harness.engine.evidence.own_traffic import OwnTraffic
 from harness.engine.evidence.turns.splitter import TurnSplitter
+from harness.engine.spans import Span
+from harness.timeline import SECOND
 from tests.oracle import trial
 
 VERDICTS = ("false pass", "false failure")
 _ran_by, _hide_replies = Evidence.ran_by, OwnTraffic.hide_replies
+_length, _mark, _matches = Span.length.fget, History.mark, Sought._matches
 
 
 def wait_for_no_other_player(evidence, *, but=None, surely=False):
@@ -33,6 +37,18 @@ def show_own_replies(own, text, *arguments, **keywords):
     return text, _hide_replies(own, text, *arguments, **keywords)[1]
 
 
+def a_second_too_long(span):
+    return _length(span) + SECOND * span.on_the_clock
+
+
+def the_mark_after(history, timer, after):
+    return _mark(history, timer, after + 4 * SECOND)
+
+
+def the_first_reading(history, _):
+    return next(arrival.sample for arrival in history.arrivals if arrival.sample)
+
+
 def has(plan, *words):
     return all(word in repr(plan) for word in words)
 
@@ -49,6 +65,10 @@ SWITCHES = {
     "6 sources": (TurnSplitter, "on_lost", lambda *_: None, lambda p: has(p, "pushed", "lost_source")),
     "7 wrapping": (layout, "_is_wrapped", lambda *_, **__: False, lambda p: has(p, "wraps=True", " see ")),
     "7 two lines": (layout, "_is_wrapped", lambda *_, **__: True, lambda p: has(p, " see ")),
+    "spans: length": (Span, "length", property(a_second_too_long), lambda p: has(p, "{unit}")),
+    "spans: markers": (History, "mark", the_mark_after, lambda p: has(p, "{unit}", "chatter=True")),
+    "spans: readings": (History, "sample_at", the_first_reading, lambda p: has(p, "{unit}")),
+    "counts of texts": (Sought, "_matches", lambda *given: _matches(*given)[:1], lambda p: has(p, "typing")),
 }
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import hypothesis
 
-from tests.oracle.judge import WRONG, Judge
+from tests.oracle.judge import WRONG
+from tests.oracle.judge_spans import WholeJudge
 from tests.oracle.play import play
 from tests.oracle.profiles import Profiles
 from tests.oracle.scenarios import plans
@@ -49,7 +50,7 @@ class Trial:
         profile = self._profiles.of(plan.habits)
         steps, truth = play(plan, profile)
         rulings = []
-        for ruling in Judge(plan, steps, truth, fenced="fence" in profile.read_text()).rulings():
+        for ruling in WholeJudge(plan, steps, truth, fenced="fence" in profile.read_text()).rulings():
             rulings.append(ruling)
             if ruling.result in WRONG[:2]:  # What follows a wrong verdict proves nothing more.
                 break

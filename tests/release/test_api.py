@@ -15,7 +15,21 @@ EXPORTS = {
     "harness.errors": ["CouldNotTell", "Failed", "NotPassed", "did_you_mean", "nearest"],
 }
 RELEASED = Path(__file__).with_name("samples").joinpath("api.txt").read_text().splitlines()
-ADDED = ["Player.terminal"]  # in the same form
+ADDED = [  # in the same form
+    "Game.add_admin(self)",
+    "Game.add_item(self, item, *, character=None)",
+    "Game.admin(self)",
+    "Game.reload(self)",
+    "Game.remembered",
+    "Game.set_date(self, date)",
+    "Game.set_room(self, room, *, character=None)",
+    "Game.stay_down(self, amount, unit)",
+    "Player.expect_text_times(self, text, times)",
+    "Player.expect_typing_shows(self, command, tries, text, times, *, each=None)",
+    "Player.remember(self, pattern, name)",
+    "Player.terminal",
+    "Player.type_until(self, command, text, *, tries=None, each=None)",
+]
 
 
 @pytest.mark.parametrize("name", EXPORTS)
@@ -39,7 +53,12 @@ def members(thing):
             yield f"{kind.__name__}.{name}{shape}"
 
 
+def as_released(member):
+    """Less the unit, which is a turn unless it is given."""
+    return member.replace(", *, unit='turn')", ")").replace(", unit='turn')", ")")
+
+
 def test_the_members_and_their_signatures_are_as_released(tmp_path):
     game = Game(project=tmp_path)
     found = [member for thing in (game, game.player("Ann"), Wanted.of(1)) for member in members(thing)]
-    assert sorted(found) == sorted(RELEASED + ADDED)
+    assert sorted(map(as_released, found)) == sorted(RELEASED + ADDED)

@@ -111,7 +111,7 @@ class Project:
         return self.start(self.plan("dump"))
 
     def run(self, command, stdin):
-        subprocess.run(command, input=stdin, text=True, cwd=self.workdir, check=True)
+        return subprocess.check_output(command, input=stdin, text=True, cwd=self.workdir)
 
 
 @contextmanager

@@ -12,7 +12,9 @@ from tests.steps.pair import (
     PLAYING,
     START,
     STARTED,
+    WORLD_PROFILE,
     Pair,
+    playing_with,
     refused,
 )
 
@@ -23,6 +25,29 @@ OFF = (*PLAYING, "I log off")
 STOPPED = (*STARTED, "the server is stopped")
 
 SEEDING = [
+    refused(
+        'the character is in "temple"',
+        ANN,
+        then=(*PLAY, 'I type "look"', 'I see "dungeon level 3"'),
+        false_as=("temple", "tempel"),
+        says='There is no room "tempel". Did you mean "temple"',
+        profile=WORLD_PROFILE,
+    ),
+    refused(
+        'the character carries "balm"',
+        ANN,
+        then=(START, 'the query "SELECT EffectSlot FROM PlayerEffects" returns "7"'),
+        false_as=("balm", "bam"),
+        says='There is no item "bam"',
+        profile=WORLD_PROFILE,
+    ),
+    refused(
+        'the date is "2031-12-31 23:59"',
+        ANN,
+        then=(*PLAY, 'I wait "1" minute', "I log off", 'the server logs the pattern "2032.*Saved Ann"'),
+        false_as=("12-31", "02-30"),
+        says="is not a date",
+    ),
     refused(
         MINIMAL,
         (),
@@ -77,7 +102,7 @@ SEEDING = [
         ANN,
         then=(*SHOW_EFFECTS, 'I see "Bless (1) [permanent]"', 'I see "Venom (4) [00:00:15]"'),
         false_as=("permanent", "for ever"),
-        says='"for ever" is not a whole number',
+        says='"for ever" is not a number',
     ),
     refused(
         'I add these rows to the "PlayerEffects" table:',
@@ -98,6 +123,21 @@ SEEDING = [
 ]
 
 SERVER = [
+    refused(
+        'the server is down for "3" days',
+        (*BALM, 'the date is "2031-12-30 12:00"', *PLAY),
+        then=('the server logs the pattern "2032.*SystemGo"', LOG_ON, ENTER),
+        false_as=("days", "dais"),
+        says='"dais" is no unit of time',
+    ),
+    refused(
+        "the server is reloaded",
+        PLAYING,
+        then=('within "1" turn I see "Root_name says: again"',),
+        false_after=BALM,
+        says="before the server runs",
+        profile=WORLD_PROFILE,
+    ),
     refused(START, BALM, then=(LOG_ON,), false_after=STARTED, says="has already been started"),
     refused(
         "the server is stopped",
@@ -137,6 +177,22 @@ SERVER = [
 ]
 
 PLAYING_PAIRS = [
+    refused(
+        "the admin logs on",
+        PLAYING,
+        then=('the admin has a max HP of "99"', 'I have a max HP of "30"'),
+        false_after=STOPPED,
+        says="the server is not running",
+        profile=WORLD_PROFILE,
+    ),
+    Pair(
+        'I type "north" until I see "worn off"',
+        PLAYING,
+        then=('"Ann" has a HP of "22"',),
+        false_as=('off"', 'of", at most "2" times'),
+        false_after=playing_with("bless", 1, 9),
+        says='Typed "north" 2 times. Did not see "worn of"',
+    ),
     Pair(
         LOG_ON,
         STARTED,

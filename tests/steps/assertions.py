@@ -46,6 +46,26 @@ VITALS = [
 
 TEXT = [
     Pair(
+        'I see "worn off" "1" times',
+        PLAYING,
+        false_as=('"1"', '"0"'),
+        false_after=(*PLAYING, 'I wait "3" turns'),
+        says="is 1, expected 0",
+    ),
+    Pair(
+        'typing "say hi" "5" times shows "You say" between "4" and "6" times',
+        PLAYING,
+        false_as=('"5"', '"3"'),
+        says="is 3, expected between 4 and 6",
+    ),
+    Pair(
+        r'I remember "The (\w+) spell" as "spell"',
+        PLAYING,
+        then=('"Ann" types "say {spell}{other}"', '"Ann" sees "say: Balm{other}"'),
+        false_after=playing_with("bless", 1, 9),
+        says="Did not see the pattern",
+    ),
+    Pair(
         'I see "spell has worn off"',
         PLAYING,
         false_after=(*ON_TURN_3, 'I type "look"'),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 GMCP_PROFILE = str(Path(__file__).with_name("gmcp.toml"))
+WORLD_PROFILE = str(Path(__file__).with_name("world.toml"))
 
 MINIMAL = 'I use the "minimal" database'
 ADD_ANN = 'I add player and character "Ann"'

@@ -52,10 +52,10 @@ class History:
         """How many arrivals there had been by then."""
         return bisect_right(self.arrivals, until, key=lambda arrival: arrival.at)
 
-    def mark(self, timer: str, number: int, after: int) -> int | None:
-        """When the timer's marker came for that time, counting from `after`."""
+    def mark(self, timer: str, after: int) -> int | None:
+        """When the timer's marker next came."""
         marks = self.marks[timer]
-        index = bisect_right(marks, after) + number - 1
+        index = bisect_right(marks, after)
         return marks[index] if index < len(marks) else None
 
     def pieces_in(self, count: int) -> int:
