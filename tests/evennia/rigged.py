@@ -39,8 +39,8 @@ def shop(caller):
     return "For sale:", options
 
 
-def bought(caller, text, ware):
-    caller.msg(f"You buy {ware}.")
+def bought(caller, text, **chosen):
+    caller.msg(f"You buy {chosen['ware']}.")
     return "shop"
 
 
@@ -93,7 +93,7 @@ HARNESS_BUILD = '''
 dig Closet
 dig Closet;pantry
 dig/teleport Tower;belfry
-addscript here = rules.rigged.Bell
+script here = rules.rigged.Bell
 spawn/save {"prototype_key": "coin", "key": "coin", "typeclass": "evennia.objects.objects.DefaultObject"}
 yes
 '''

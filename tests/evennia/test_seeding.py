@@ -23,7 +23,7 @@ def test_a_character_starts_as_the_steps_say(rigged):
         # First, as the trait grows by one a second from the date of seeding.
         "Traits": (
             f'{MANA}\nAnd I set the character\'s luck to "7"',
-            f'{SHEET}Then I see the pattern "Mana 7[01] of 200, luck 7"\nAnd I wait "4" turns\n'
+            f'{SHEET}Then I see the pattern "Mana 7[01] of 200.0, luck 7.0"\nAnd I wait "4" turns\n'
             'And the character\'s saved mana is between "85" and "95"',
             "",
         ),

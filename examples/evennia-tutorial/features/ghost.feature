@@ -28,7 +28,7 @@ Feature: The ghost
     And I land a blow on the ghost
     Then I see "causing no effect"
     And the ghost has "19.99" health left
-    When I type "slash ghost" each round until I see "The world turns black."
+    When I type "slash ghost" each turn until I see "The world turns black."
     Then the character's saved room is "Dark cell"
 
   Scenario: A fight survives a reload
@@ -41,5 +41,5 @@ Feature: The ghost
     Then the ghost has "15" health left
     When I type "parry"
     Then within "2" turns I see "at you with foggy tentacles"
-    When I type "slash ghost" each round until I see "seems to collapse"
+    When I type "slash ghost" each turn until I see "seems to collapse"
     Then I am in "Corner of castle ruins"

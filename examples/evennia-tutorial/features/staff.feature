@@ -3,24 +3,25 @@ Feature: Staff
   Background:
     Given I add player and character "Ann"
 
-  Scenario: A player cannot teleport
+  Scenario: A player cannot build
     Given the server is started
     When I log on as "Ann"
-    And I type "teleport tut#04"
-    Then I am in "Limbo"
+    And I type "dig Cellar"
+    Then I see "Command 'dig Cellar' is not available."
 
   Scenario: A builder can
     Given I set the character's permissions to "Builder"
     And the server is started
     When I log on as "Ann"
-    And I type "teleport tut#04"
-    Then I see "Teleported to The Evennia Inn."
+    And I type "dig/teleport Cellar"
+    Then I see "Created room Cellar"
 
   Scenario: The admin hands out a sword
     Given the server is started
     When I log on as "Ann"
     And the admin types "spawn sword"
-    And the admin types "teleport sword = Ann"
+    And the admin types "get sword"
+    And the admin types "give sword = Ann"
     Then I carry "a sword"
 
   Scenario: The admin boots a player

@@ -7,8 +7,9 @@ import sys
 from typing import Any
 
 import evennia
-from evennia.scripts.taskhandler import TaskHandler
-from evennia.utils import logger
+from twisted.internet import task
+from twisted.internet.defer import CancelledError
+from twisted.logger import Logger
 from twisted.python.failure import Failure
 
 
@@ -26,15 +27,22 @@ def start_again_after_a_reload() -> None:
 
 
 def log_errors_in_delays() -> None:
-    """Twisted logs one only when the task is thrown away, and Evennia keeps a task that failed."""
-    run = TaskHandler.do_task
+    """Twisted logs one only when its Deferred is thrown away, which is late or never.
 
-    def do_task(self: Any, task_id: int) -> Any:
-        if deferred := self.get_deferred(task_id):
+    `delay()` and a command's `yield` both end in `deferLater`. Call this before Evennia imports that.
+    """
+    defer_later = task.deferLater
+
+    def deferLater(clock: Any, delay: float, callable: Any = None, *args: Any, **kwargs: Any) -> Any:
+        def run() -> Any:
             deferred.addErrback(log)  # Added last, so the game's own handlers come first.
-        return run(self, task_id)
+            return None if callable is None else callable(*args, **kwargs)
+
+        deferred = defer_later(clock, delay, run)
+        return deferred
 
     def log(failure: Failure) -> None:
-        logger.log_err(f"Exception inside delay(): {failure.value!r}\n{failure.getTraceback()}")
+        if not failure.check(CancelledError):
+            Logger().failure("Exception in a delayed call: {error!r}", failure, error=failure.value)
 
-    TaskHandler.do_task = do_task
+    task.deferLater = deferLater
