@@ -85,6 +85,10 @@ class WholeJudge(Judge):
         if step.values["unit"] == "seconds":  # Any reading counts, but only the last is sure to be taken.
             may = _among(self._at(visit, vital, (start[0] - self._delay, end[1])), wanted)
             right, first = (may - {False}) | (_among(self._at(visit, vital, end), wanted) - {True}), start
+            times = [start[0], *(e.time for e in self._truth.of("vitals", visit.who) if e.time > start[0])]
+            first = [
+                next((t for t in times if True in _among(self._at(visit, vital, (t, t)), wanted)), start[0])
+            ]
         else:
             ends = [
                 self._later(visit, start, n + 1, step.values["unit"]) for n in range(step.values["turns"])
