@@ -82,6 +82,7 @@ SETTINGS = """
 BASE_CHARACTER_TYPECLASS = "rules.rigged.Mage"
 CMDSET_CHARACTER = "rules.rigged.CharacterCmdSet"
 PROTOTYPE_MODULES = ["rules.rigged"]
+AT_SERVER_STARTSTOP_MODULE = "rules.once"
 """
 
 PROFILE = """\
@@ -108,6 +109,8 @@ PLAY = 'And the server is started\nWhen I log on as "Ann"\nAnd I enter the game\
 @pytest.fixture
 def rigged(evennia_project):
     evennia_project.write("game/rules/rigged.py", CODE)
+    # The example would play an extra round after each reload.
+    evennia_project.write("game/rules/once.py", "from rules.rounds import at_server_start as at_server_cold_start")
     with (evennia_project.path / "game/server/conf/settings.py").open("a") as settings:
         settings.write(SETTINGS)
     evennia_project.write("rigged.toml", PROFILE)

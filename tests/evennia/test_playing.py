@@ -56,6 +56,7 @@ def test_players_stay_on_through_reloads_and_their_vitals_go_on(rigged, vitals):
         game.start()
         ann = game.log_on()
         ann.enter_game()
+        ann.wait(1)
         for hp in (7, 19):
             game.reload()
             ann.wait(1)
@@ -72,6 +73,7 @@ def test_a_delay_that_outlives_a_reload_still_fails_the_scenario(rigged):
         game.add_admin()
         game.start()
         ann = game.log_on()
+        ann.wait(1)
         ann.type("rigged persistent")
         game.reload()
         ann.wait(6)
