@@ -110,7 +110,9 @@ PLAY = 'And the server is started\nWhen I log on as "Ann"\nAnd I enter the game\
 def rigged(evennia_project):
     evennia_project.write("game/rules/rigged.py", CODE)
     # The example would play an extra round after each reload.
-    evennia_project.write("game/rules/once.py", "from rules.rounds import at_server_start as at_server_cold_start")
+    evennia_project.write(
+        "game/rules/once.py", "from rules.rounds import at_server_start as at_server_cold_start"
+    )
     with (evennia_project.path / "game/server/conf/settings.py").open("a") as settings:
         settings.write(SETTINGS)
     evennia_project.write("rigged.toml", PROFILE)

@@ -64,7 +64,7 @@ def test_players_stay_on_through_reloads_and_their_vitals_go_on(rigged, vitals):
             ann.wait(1)
             ann.expect_vital("hp", hp)
             ann.wait(1)
-        assert sum("Evennia Server successfully" in line.text for line in game.timeline.log) == 3
+        assert sum("successfully reloaded" in line.text for line in game.timeline.log) == 2
 
 
 def test_a_delay_that_outlives_a_reload_still_fails_the_scenario(rigged):
