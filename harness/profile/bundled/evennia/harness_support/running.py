@@ -42,7 +42,7 @@ def log_errors_in_delays() -> None:
         return deferred
 
     def log(failure: Failure) -> None:
-        if not failure.check(CancelledError):
+        if not isinstance(failure.value, CancelledError):
             Logger().failure("Exception in a delayed call: {error!r}", failure, error=failure.value)
 
     task.deferLater = deferLater
