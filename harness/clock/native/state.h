@@ -17,6 +17,7 @@ typedef int64_t nanos;
 
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
 #define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
+#define DATE_VARIABLE "MUD_HARNESS_DATE"       /* see library/fixed_date.c */
 #define STATE_VERSION 4 /* raise it with any change to this file's structs, here and in launch.py */
 #define TRACER_NAME "clock-tracer"
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */

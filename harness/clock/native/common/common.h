@@ -66,6 +66,7 @@ bool is_valid(const struct timespec *time);
 nanos from_timespec(const struct timespec *time);
 nanos from_timeval(const struct timeval *time);
 struct timeval to_timeval(nanos time);
+nanos time_since(nanos start, const struct timespec *time);
 nanos due_after(nanos duration);
 nanos due_at(clockid_t clock, const struct timespec *time);
 nanos time_until(nanos due);

@@ -66,7 +66,12 @@ nanos due_after(nanos duration) {
     return (keeps_the_beat ? now : seen) + duration;
 }
 
-nanos due_at(clockid_t clock, const struct timespec *time) { return from_timespec(time) - start_of(clock); }
+/* Subtracted before it is limited, because a date may itself lie beyond FURTHEST. */
+nanos time_since(nanos start, const struct timespec *time) {
+    return from_timespec(&(struct timespec){time->tv_sec - start / SECOND, time->tv_nsec}) - start % SECOND;
+}
+
+nanos due_at(clockid_t clock, const struct timespec *time) { return time_since(start_of(clock), time); }
 
 nanos time_until(nanos due) {
     nanos seen = seen_now();

@@ -92,7 +92,8 @@ static bool is_ours(timer_t id) {
 static bool exists(const struct timer *timer) { return is_posix_timer_of(own_pid(), timer); }
 
 EXPORT int timer_settime(timer_t id, int flags, const struct itimerspec *value, struct itimerspec *old) {
-    if (!is_ours(id)) return REAL(timer_settime)(id, flags, value, old);
+    struct itimerspec copy;
+    if (!is_ours(id)) return REAL(timer_settime)(id, flags, timer_on_real_calendar(flags, value, &copy), old);
     return exists(id) ? set_timer(id, flags & TIMER_ABSTIME, value, old) : fail_with(EINVAL);
 }
 

@@ -1,6 +1,5 @@
 /* Clock reads. */
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/timeb.h>
 #include <unistd.h>
@@ -44,12 +43,6 @@ nanos own_due_at(clockid_t clock, const struct timespec *time) {
 }
 
 void end_spin(void) { spin.reads = 0; }
-
-/* A seeding command is not stepped, but its calendar stands still at the game's date. */
-static nanos fixed_date(clockid_t clock) {
-    const char *date = is_calendar(clock) && environ ? getenv("MUD_HARNESS_DATE") : NULL;
-    return date ? atoll(date) : 0;
-}
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *time) {
     nanos now = stepping() && is_game_clock(clock) ? read_clock(clock) : fixed_date(clock);

@@ -19,7 +19,11 @@ static void note_exit(int code, void *unused) {
 }
 
 #ifdef __GLIBC__
-__attribute__((constructor)) static void watch_exit(void) { on_exit(note_exit, NULL); }
+#pragma weak on_exit /* so that musl's loader accepts this library too: see start.c */
+
+__attribute__((constructor)) static void watch_exit(void) {
+    if (on_exit) on_exit(note_exit, NULL);
+}
 #else
 /* musl tells a handler no status, so what `main` returns is known only to the parent. */
 static int exit_code;

@@ -45,6 +45,13 @@ nanos own_due_at(clockid_t clock,
 void end_spin(void);
 void note_expired_wait(void);
 
+/* fixed_date.c */
+nanos fixed_date(clockid_t clock); /* 0 if there is none */
+/* These give a deadline that was worked out from that date as the kernel needs it, and any other as it is. */
+const struct timespec *on_real_calendar(const struct timespec *deadline, struct timespec *copy);
+const struct itimerspec *timer_on_real_calendar(int flags, const struct itimerspec *value,
+                                                struct itimerspec *copy);
+
 /* wait.c. A timed wait is an endless real one that the sidecar interrupts when it is due. */
 struct wait {
     nanos due;

@@ -14,7 +14,9 @@ static const struct timespec before_time = {-1, 0};
 #define WITH_DEADLINES(clock, deadline, expired, call)                     \
     ({                                                                     \
         int error_;                                                        \
+        struct timespec copy_;                                             \
         if (!stepping() || !is_valid(deadline) || !is_game_clock(clock)) { \
+            deadline = on_real_calendar(deadline, &copy_);                 \
             error_ = (call);                                               \
         } else if (!time_until(own_due_at(clock, deadline))) {             \
             note_expired_wait();                                           \
@@ -30,11 +32,13 @@ static const struct timespec before_time = {-1, 0};
         error_;                                                            \
     })
 
-/* A condition variable keeps its clock private, but our two clocks are decades apart. */
+/* A condition variable keeps its clock private, but our two clocks are at least a year apart. The line between
+ * them is a year before the start date, or midway once the monotonic clock comes near that. */
 static clockid_t clock_meant_by(const struct timespec *deadline) {
     const time_t year = 365 * 86400;
-    bool is_date = stepping() && deadline->tv_sec > state->settings.start_date / SECOND - year;
-    return is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC;
+    if (!stepping()) return CLOCK_MONOTONIC;
+    time_t start = state->settings.start_date / SECOND, midway = start / 2 + state->settings.now / SECOND;
+    return deadline->tv_sec > start - year && deadline->tv_sec > midway ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
 static int after_cond_wait(pthread_mutex_t *mutex, int error) {

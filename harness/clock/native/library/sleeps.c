@@ -5,9 +5,10 @@
 #include "library.h"
 
 EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left) {
-    if (!stepping() || !is_game_clock(clock) || !is_valid(time))
-        return REAL(clock_nanosleep)(clock, flags, time, left);
     bool absolute = flags & TIMER_ABSTIME;
+    struct timespec copy;
+    if (!stepping() || !is_game_clock(clock) || !is_valid(time))
+        return REAL(clock_nanosleep)(clock, flags, absolute ? on_real_calendar(time, &copy) : time, left);
     nanos due = absolute ? own_due_at(clock, time) : due_after(from_timespec(time));
     if (!time_until(due)) return 0;
     if (begin_skip(due)) return end_skip(due, 0);

@@ -64,13 +64,22 @@ static long poll_or_select(long number, const long *a) {
     return result;
 }
 
+static long unstepped_call(long number, long *a) {
+    struct timespec copy;
+    if (number == SYS_clock_gettime && fixed_date((clockid_t)a[0]))
+        return clock_gettime((clockid_t)a[0], (struct timespec *)a[1]);
+    if (number == SYS_futex && ((int)a[1] & ~FUTEX_PRIVATE_FLAG) == (FUTEX_WAIT_BITSET | FUTEX_CLOCK_REALTIME))
+        a[3] = (long)on_real_calendar((const struct timespec *)a[3], &copy);
+    return pass_on(number, a);
+}
+
 EXPORT long syscall(long number, ...) {
     long a[6];
     va_list list;
     va_start(list, number);
     for (int i = 0; i < 6; i++) a[i] = va_arg(list, long);
     va_end(list);
-    if (!stepping()) return pass_on(number, a);
+    if (!stepping()) return unstepped_call(number, a);
 
     sigset_t mask;
     switch (number) {

@@ -12,7 +12,9 @@ EXPORT int timerfd_create(int clock, int flags) {
 
 EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct itimerspec *old) {
     struct timer *timer = timer_of(fd);
-    return timer ? set_timerfd(timer, flags, value, old) : REAL(timerfd_settime)(fd, flags, value, old);
+    if (timer) return set_timerfd(timer, flags, value, old);
+    struct itimerspec copy;
+    return REAL(timerfd_settime)(fd, flags, timer_on_real_calendar(flags, value, &copy), old);
 }
 
 EXPORT int timerfd_gettime(int fd, struct itimerspec *value) {
