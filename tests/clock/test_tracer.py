@@ -95,3 +95,11 @@ def test_a_stopped_program_stays_stopped_and_is_named(rig, built):
 def test_a_static_wrapper_may_start_a_musl_program(rig, built):
     rig.boot([static(PROBES / "wrapper.c", built), "execv", *runtimes.command("musl", built)])
     assert rig.listen(rig.enter_game(), 5) == ONE_ROUND
+
+
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+def test_a_program_may_start_itself_again_as_proc_self_exe(kind, rig, built):
+    compiler, *flags = runtimes.IN_C[kind]
+    wrapper = compile_c(PROBES / "wrapper.c", built / kind, *flags, compiler=compiler)
+    rig.boot([wrapper, "execv", "/proc/self/exe", "execv", *runtimes.command(kind, built)])
+    assert rig.listen(rig.enter_game(), 5) == ONE_ROUND

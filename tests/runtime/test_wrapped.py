@@ -15,6 +15,8 @@ WRAPPERS = {
     "orphan": '("$@" &); sleep 1000',
     "uncollected": '"$@" & exec sleep 1000',
 }
+# The kernel keeps no status for a parent that ignores SIGCHLD, so the game alone can tell it.
+ALL_WRAPPERS = WRAPPERS | {"heedless": '"$@" & exec env --ignore-signal=CHLD sleep 1000'}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def play(built, tmp_path):
     ):
         compiler, *flags = runtimes.IN_C[kind]
         program = compile_c(PROBES / "ending.c", built / kind, *flags, compiler=compiler)
-        words = ["sh", "-c", WRAPPERS[wrapper], "sh", program, part]
+        words = ["sh", "-c", ALL_WRAPPERS[wrapper], "sh", program, part]
         (tmp_path / "game.toml").write_text(
             runtimes.profile(words).replace("seconds = 5", f"seconds = {0.3 if settings.get('clock') else 5}")
         )
@@ -53,7 +55,14 @@ def test_the_end_of_a_game_behind_a_wrapper_fails(play, command, how, wrapper, k
         play(command, wrapper=wrapper, kind=kind)
 
 
-@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+def test_what_main_returns_counts_where_no_parent_learns_it(play, kind):
+    play("return 0", wrapper="heedless", kind=kind)
+    with pytest.raises(Failed, match=r'exited with status 3 \(its process "ending"\)'):
+        play("return 3", wrapper="heedless", kind=kind)
+
+
+@pytest.mark.parametrize("wrapper", ALL_WRAPPERS)
 def test_a_game_that_is_killed_behind_a_wrapper_fails(play, wrapper):
     with pytest.raises(Failed, match=r'The server (was killed by SIGKILL|ended) .*its process "ending"'):
         play("kill", wrapper=wrapper)

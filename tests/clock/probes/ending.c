@@ -25,11 +25,13 @@ static void obey(const char *line) {
     if (!strncmp(line, "exit ", 5)) exit(atoi(line + 5));
 }
 
-static _Noreturn void read_lines(int from, int pass_to) {
+/* Gives the status for `main` to return. */
+static int read_lines(int from, int pass_to) {
     for (;;) {
         char line[64] = {0};
         ssize_t size = read(from, line, sizeof line - 1);
         if (size <= 0) pause();
+        if (!strncmp(line, "return ", 7)) return atoi(line + 7);
         if (pass_to < 0 || write(pass_to, line, size) < 0) obey(line);
     }
 }
@@ -43,9 +45,9 @@ int main(int, char **arguments) {
         if (!fork()) {
             int fd = socket(AF_INET, SOCK_STREAM, 0);
             if (connect(fd, (struct sockaddr *)&address, sizeof address) < 0) return 1;
-            read_lines(fd, -1);
+            return read_lines(fd, -1);
         }
         client = accept(listener, NULL, NULL);
     }
-    read_lines(accept(listener, NULL, NULL), client);
+    return read_lines(accept(listener, NULL, NULL), client);
 }

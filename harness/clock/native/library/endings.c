@@ -25,8 +25,20 @@ __attribute__((constructor)) static void watch_exit(void) {
     if (on_exit) on_exit(note_exit, NULL);
 }
 #else
-/* musl tells a handler no status, so what `main` returns is known only to the parent. */
+/* musl tells a handler no status, and what `main` returns does not pass through our exit(). */
+typedef int main_function(int, char **, char **);
+static main_function *real_main;
 static int exit_code;
+
+static int run_main(int count, char **arguments, char **environment) {
+    return exit_code = real_main(count, arguments, environment);
+}
+
+EXPORT int __libc_start_main(main_function *given, int count, char **arguments, void *init, void *fini,
+                             void *loader_fini) {
+    real_main = given;
+    return REAL(__libc_start_main)(run_main, count, arguments, init, fini, loader_fini);
+}
 
 EXPORT void exit(int code) {
     REAL(exit)(exit_code = code);

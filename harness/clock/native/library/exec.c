@@ -56,6 +56,9 @@ static int start_program(struct start start) {
     if (!start.child && !find_process(own_pid())) announce_process(own_pid());
     char path[PATH_MAX];
     if (!needs_launcher(&start, path)) return carry_out(start);
+    /* To the launcher, this name would mean the launcher. */
+    ssize_t length = strcmp(path, "/proc/self/exe") ? -1 : readlink("/proc/self/exe", path, PATH_MAX - 1);
+    if (length > 0) path[length] = 0;
     size_t count = 0;
     while (start.arguments[count]) count++;
     char *arguments[count + 4];
