@@ -71,7 +71,7 @@ def _await(
         return Point(at, start.name, world.timings.jitter // 4, 0, span.delay)
     timings = world.timings
     drift = slack_of(span.period or 0, stepped=timings.stepped) if span.is_timer else timings.jitter
-    point = replace(start, at=start.at + span.length, drift=drift, delay=span.delay)
+    point = Point(start.at + span.length, start.name, start.rounding, drift, span.delay)
     waiting.until(world, client, point.end, lambda: unless(point.end))
     return point
 
@@ -82,7 +82,7 @@ def _await_marks(world: World, client: Client, span: Span, after: int, unless: C
     for _ in range(int(span.amount)):
 
         def next_mark(after: int = after) -> int | None:
-            return history.mark(span.unit, 1, after)
+            return history.mark(span.unit, after)
 
         waiting.until(world, client, after + patience, lambda: next_mark() or unless(world.now))
         mark = next_mark()

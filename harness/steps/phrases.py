@@ -13,6 +13,7 @@ from harness.gherkin.matching import LibraryPhrase
 Body = TypeVar("Body", bound=Callable[..., None])
 
 _NAMED = '"{who:Text}"'
+_DONE_FOR_THE_ADMIN = ("I connect", "I log on", "I enter the game")
 _THIRD_PERSON = {"have": "has", "do": "does", "am": "is", "never see": "never sees"}
 
 
@@ -58,6 +59,7 @@ def library_step(
         matching.register(body, phrase, entry)
         if about_another:
             matching.register(_for_another(body), about_another, entry)
+        if about_another and phrase not in _DONE_FOR_THE_ADMIN:
             for_admin = replace(entry, announce=lambda game, **_: game.add_admin())
             matching.register(_for_another(body), about_another.replace(_NAMED, "the admin"), for_admin)
         return body
@@ -66,7 +68,7 @@ def library_step(
 
 
 def _in_third_person(phrase: str) -> str:
-    phrase = re.sub(r"\bmy\b", f"{_NAMED}'s", phrase)
+    phrase = re.sub(r"\bmy\b", f"{_NAMED}'s", phrase.replace("until I", "until they"))
     return re.sub(
         r"\bI (never see|\w+)", lambda verb: f"{_NAMED} {_THIRD_PERSON.get(verb[1], verb[1] + 's')}", phrase
     )
