@@ -94,8 +94,9 @@ def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str
     return env
 
 
-def command_environment(*, binaries: str, date: datetime) -> dict[str, str]:
-    """For a one-off command, which sees that date standing still, and whose waits are real."""
+def command_environment(*, binaries: str, date: datetime, still_seconds: float) -> dict[str, str]:
+    """For a one-off command, which sees that date stand still for a time, and whose waits are real."""
     server = server_environment(binaries=binaries, state="", seed=0)
     preload = {name: text for name, text in server.items() if name.startswith("LD_")}
-    return preload | {"MUD_HARNESS_DATE": str(_since_1970(date))}
+    runs_from = _since_1970(datetime.now(UTC) + timedelta(seconds=still_seconds))
+    return preload | {"MUD_HARNESS_DATE": f"{_since_1970(date)} {runs_from}"}

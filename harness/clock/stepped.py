@@ -60,8 +60,10 @@ class SteppedClock:
     def date(self) -> datetime:
         return self._start + timedelta(microseconds=self._now // 1000)
 
-    def date_for_commands(self, path: Callable[[Path], str]) -> dict[str, str]:
-        return command_environment(binaries=path(library_folder()), date=self.date())
+    def date_for_commands(self, path: Callable[[Path], str], still_seconds: float) -> dict[str, str]:
+        return command_environment(
+            binaries=path(library_folder()), date=self.date(), still_seconds=still_seconds
+        )
 
     def skip(self, span: int) -> None:
         """While no server runs."""

@@ -28,6 +28,7 @@ _LAST_LINES = 12
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
+_STILL_DATE_SECONDS = 60  # longer than a seeding command takes, unless it waits for the date to move
 # A sanitizer turns a crash into status 1, as many games do with SIGTERM. A leak is no crash.
 _SANITIZER_REPORT = re.compile(r"==\d+== ?ERROR: ((?!Leak)\w+Sanitizer: \S+)")
 
@@ -41,6 +42,7 @@ class Server:
         self._ready = False
         self._unread: list[LogLine] = []
         self._last_lines: list[LogLine] = []
+        self._report = ""  # a sanitizer's, whose last lines do not name the fault
         self._turn = setup.timings().turn
         self._log_turn_ends = 0
         with ExitStack() as cleanup:
@@ -108,7 +110,8 @@ class Server:
         self.seeder.seed()
 
     def _run_command(self, command: Sequence[str], stdin: str) -> str:
-        env = self.clock.date_for_commands(self.runtime.path) if isinstance(self.clock, SteppedClock) else {}
+        clock, still = self.clock, min(_STILL_DATE_SECONDS, self.setup.profile.server.prepare_seconds / 2)
+        env = clock.date_for_commands(self.runtime.path, still) if isinstance(clock, SteppedClock) else {}
         return self.runtime.run(command, self.values, stdin=stdin, env=env)
 
     def boot(self) -> None:
@@ -162,6 +165,7 @@ class Server:
         self.setup.working_on = "start"
         self._ready = False
         self._last_lines.clear()
+        self._report = ""
         self.up = True
         self.values |= self.runtime.values  # A restart may have moved a port.
         if not isinstance(self.clock, SteppedClock):
@@ -184,13 +188,12 @@ class Server:
     def stop(self, wires: Sequence[Wire]) -> None:
         """SIGTERM, with time moving: a server that polls on a timer sees the signal only then."""
         limit = self.setup.profile.server.stop_seconds
-        self.up = False
+        self.up, self._report = False, ""
         self.runtime.terminate()
         stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
         crashes = [how for how in (self.runtime.death() or "", *self._endings()) if is_crash(how)]
         self.kill()
-        reports = (_SANITIZER_REPORT.search(line.text) for line in self._unread)
-        crashes += [f"crashed ({report[1]})" for report in reports if report]
+        crashes += [f"crashed{self._report}"] if self._report else []
         if crashes:
             raise Failed(f"The server {crashes[0]} while it was being stopped.{self.last_lines()}")
         if not stopped:
@@ -231,6 +234,8 @@ class Server:
             now = self.clock.now
             lines = [LogLine(now, source, text) for source, text in read]
             self._unread += lines
+            for report in filter(None, (_SANITIZER_REPORT.search(text) for _, text in read if "==" in text)):
+                self._report = f" ({report[1]})"
             self._last_lines = (self._last_lines + lines[-_LAST_LINES:])[-_LAST_LINES:]
 
     def _while_waiting(self) -> None:
@@ -284,6 +289,8 @@ class Server:
             raise self.crash_error(how)
 
     def crash_error(self, how: str, when: str = "") -> NotPassed:
+        self._collect_log()
+        how += self._report
         if not self._ready:
             return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
         verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed

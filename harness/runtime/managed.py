@@ -29,11 +29,6 @@ ONLY_PROCESS = "server"
 _SIDECAR = "clock-sidecar"  # No process of a profile can have this name.
 # AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
 _AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
-_DATE_VARIABLE = "MUD_HARNESS_DATE"  # from the stepped clock
-_STILL_CALENDAR = (
-    ". Its calendar stands still at the game's date. "
-    f'If it waits for that to move, put "env -u {_DATE_VARIABLE}" in front of it'
-)
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 
 
@@ -111,7 +106,7 @@ class ManagedRuntime(ABC):
         )
         supervisor = self._supervise()
         supervisor.spawn(job)
-        how = self._await_command(supervisor, _STILL_CALENDAR if _DATE_VARIABLE in env else "")
+        how = self._await_command(supervisor)
         if how != SUCCESS:
             raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
         return output.read_text(errors="replace")
@@ -261,7 +256,7 @@ class ManagedRuntime(ABC):
             elif ended.role == "vanished" and self.ready():
                 self._death = f'{ended.how} "{ended.name}"'
 
-    def _await_command(self, supervisor: Supervisor, advice: str) -> str:
+    def _await_command(self, supervisor: Supervisor) -> str:
         deadline = time.monotonic() + self._server.prepare_seconds
         while (left := deadline - time.monotonic()) > 0:
             exits = supervisor.exits(min(left, 1))
@@ -270,7 +265,7 @@ class ManagedRuntime(ABC):
                 if ended.role in ("once", "supervisor"):
                     return ended.how
         self.kill()
-        return f"did not end within {self._server.prepare_seconds:g} s (server.prepare_seconds){advice}"
+        return f"did not end within {self._server.prepare_seconds:g} s (server.prepare_seconds)"
 
     def _prepare_key(self, values: Mapping[str, str]) -> str:
         # These differ in every scenario, and must not make a difference to the result.

@@ -35,8 +35,8 @@ def probe(built):
     return probe
 
 
-def run_command(clock, *command):
-    env = os.environ | clock.date_for_commands(str)
+def run_command(clock, *command, still_seconds=60):
+    env = os.environ | clock.date_for_commands(str, still_seconds)
     return subprocess.check_output(command, env=env, text=True, stderr=subprocess.STDOUT, timeout=20)
 
 
@@ -90,6 +90,12 @@ def test_a_commands_date_is_the_games_present_and_stands_still(new_rig):
     assert run_command(clock, "sh", "-c", "date -u +%FT%T.%N; sleep 0.01; date -u +%FT%T.%N").split() == (
         ["2032-01-03T23:59:00.000000000"] * 2
     )
+
+
+def test_a_command_that_waits_for_the_date_to_move_ends(new_rig):
+    waiting = "while [ $(date +%s) -lt 1956527941 ]; do sleep 0.1; done; date -u +%FT%H:%M"
+    clock = new_rig(date=utc("2031-12-31 23:59")).clock
+    assert run_command(clock, "sh", "-c", waiting, still_seconds=0.5) == "2031-12-31T23:59\n"
 
 
 def test_a_commands_randomness_is_real(rig):

@@ -529,7 +529,11 @@ ACTIONS = [
     *["wait", "server_runs", "log_on", "restart", "question", "silent_command", "lost_source"],
     *["wait_a_span", "server_runs_a_span", "reload"],
 ]
-_MOST_USED = [phrase for phrase in CHECKS if "{vital}" in phrase or phrase.endswith('see "{text}"')]
+_MOST_USED = [
+    phrase
+    for phrase in CHECKS
+    if ("{vital}" in phrase or phrase.endswith('see "{text}"')) and "{unit}" not in phrase
+]
 
 
 def _possible(habits):

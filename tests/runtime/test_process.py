@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from harness.clock import SteppedClock
 from harness.errors import CouldNotTell
 from harness.runtime import ports, process_supervisor, remove_scratch_folder, scratch_folder
 from tests.runtime.helpers import (
@@ -165,12 +164,3 @@ def test_the_hosts_time_zone_and_locale_reach_the_server_only_through_the_profil
     assert ask(boot(make(SAMPLE_SERVER)), f"[{question}]") == "[0, 'C.UTF-8', None, None]"
     chosen = SAMPLE_SERVER + 'env = { TZ = "{env.TZ}", LANG = "POSIX" }'
     assert ask(boot(make(chosen)), f"[{question}]") == "[-32400, 'POSIX', None, None]"
-
-
-def test_a_command_that_waits_for_a_calendar_that_stands_still_is_told_so(make, tmp_path):
-    runtime = make(SAMPLE_SERVER + "prepare_seconds = 2")
-    env = SteppedClock(seed=1, workdir=tmp_path, watchdog_seconds=1).date_for_commands(runtime.path)
-    waiting = ["sh", "-c", "then=$(date +%s%N); while [ $(date +%s%N) = $then ]; do sleep 0.1; done"]
-    with pytest.raises(CouldNotTell, match=r"did not end.*calendar stands still.*env -u MUD_HARNESS_DATE"):
-        runtime.run(waiting, {}, stdin="", env=env)
-    runtime.run(["env", "-u", "MUD_HARNESS_DATE", *waiting], {}, stdin="", env=env)

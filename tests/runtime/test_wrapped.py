@@ -92,6 +92,11 @@ def test_a_crash_on_sigterm_that_a_sanitizer_catches_fails(play):
         play("crash on SIGTERM", kind="asan", then=Game.stop)
 
 
+def test_a_crash_in_play_is_named_as_the_sanitizer_names_it(play):
+    with pytest.raises(Failed, match=r"status 1.* \(AddressSanitizer: SEGV\)"):
+        play("crash", kind="asan")
+
+
 def test_a_crash_behind_a_wrapper_may_be_expected(play):
     def expect(game):
         game.allow_crash()

@@ -1,18 +1,24 @@
 /* A one-off command is not stepped, but its calendar stands still at the game's date. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "library.h"
-
-nanos fixed_date(clockid_t clock) {
-    const char *date = is_calendar(clock) && environ && !stepping() ? getenv(DATE_VARIABLE) : NULL;
-    return date ? atoll(date) : 0;
-}
 
 static struct timespec read_real(clockid_t clock) {
     struct timespec now = {0};
     kernel_call(SYS_clock_gettime, clock, (long)&now, 0, 0, 0, 0);
     return now;
+}
+
+/* The variable holds the date, and the real time from which it runs on: a command may wait for it to move. */
+nanos fixed_date(clockid_t clock) {
+    char *text = is_calendar(clock) && environ && !stepping() ? getenv(DATE_VARIABLE) : NULL;
+    if (!text) return 0;
+    const char *space = strchr(text, ' ');
+    struct timespec now = read_real(CLOCK_REALTIME);
+    nanos running = space ? from_timespec(&now) - atoll(space) : 0;
+    return atoll(text) + (running > 0 ? running : 0);
 }
 
 /* Condition variables and timers keep their clocks private, so a deadline is taken to be of the nearer one. */
