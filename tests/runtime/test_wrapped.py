@@ -15,6 +15,8 @@ WRAPPERS = {
     "orphan": '("$@" &); sleep 1000',
     "uncollected": '"$@" & exec sleep 1000',
 }
+# The kernel keeps no status for a parent that ignores SIGCHLD, so the game alone can tell it.
+ALL_WRAPPERS = WRAPPERS | {"heedless": '"$@" & exec env --ignore-signal=CHLD sleep 1000'}
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +31,7 @@ def play(built, tmp_path):
     ):
         compiler, *flags = runtimes.IN_C[kind]
         program = compile_c(PROBES / "ending.c", built / kind, *flags, compiler=compiler)
-        words = ["sh", "-c", WRAPPERS[wrapper], "sh", program, part]
+        words = ["sh", "-c", ALL_WRAPPERS[wrapper], "sh", program, part]
         (tmp_path / "game.toml").write_text(
             runtimes.profile(words).replace("seconds = 5", f"seconds = {0.3 if settings.get('clock') else 5}")
         )
@@ -53,7 +55,14 @@ def test_the_end_of_a_game_behind_a_wrapper_fails(play, command, how, wrapper, k
         play(command, wrapper=wrapper, kind=kind)
 
 
-@pytest.mark.parametrize("wrapper", WRAPPERS)
+@pytest.mark.parametrize("kind", ["glibc", "musl", "static"])
+def test_what_main_returns_counts_where_no_parent_learns_it(play, kind):
+    play("return 0", wrapper="heedless", kind=kind)
+    with pytest.raises(Failed, match=r'exited with status 3 \(its process "ending"\)'):
+        play("return 3", wrapper="heedless", kind=kind)
+
+
+@pytest.mark.parametrize("wrapper", ALL_WRAPPERS)
 def test_a_game_that_is_killed_behind_a_wrapper_fails(play, wrapper):
     with pytest.raises(Failed, match=r'The server (was killed by SIGKILL|ended) .*its process "ending"'):
         play("kill", wrapper=wrapper)
@@ -81,6 +90,11 @@ def test_a_crash_on_sigterm_behind_a_wrapper_fails(play, wrapper):
 def test_a_crash_on_sigterm_that_a_sanitizer_catches_fails(play):
     with pytest.raises(Failed, match=r"crashed \(AddressSanitizer: SEGV\) while it was being stopped"):
         play("crash on SIGTERM", kind="asan", then=Game.stop)
+
+
+def test_a_crash_in_play_is_named_as_the_sanitizer_names_it(play):
+    with pytest.raises(Failed, match=r"status 1.* \(AddressSanitizer: SEGV\)"):
+        play("crash", kind="asan")
 
 
 def test_a_crash_behind_a_wrapper_may_be_expected(play):
