@@ -3,7 +3,7 @@
 import pytest
 
 CODE = """\
-from evennia import Command, DefaultScript, EvMenu
+from evennia import Command, DefaultScript, EvMenu, EvMore
 from evennia.contrib.rpg.traits import TraitHandler
 from evennia.utils import delay, lazy_property
 from rules import characters, commands
@@ -54,6 +54,8 @@ class CmdRigged(Command):
             self.msg(f"Mana {mana.value} of {mana.max}, luck {caller.traits.luck.value}, fuel {fuel}.")
         elif what == "shop":
             EvMenu(caller, {"shop": shop}, startnode="shop")
+        elif what == "pager":
+            EvMore(caller, "\\n".join(f"Line {number}." for number in range(100)))
         elif what == "delay":
             delay(2, lambda: 1 / 0)
         elif what == "persistent":
@@ -64,6 +66,9 @@ class CmdRigged(Command):
             delay(2, lambda: 1 / 0).cancel()
         elif what == "early":
             delay(2, self.msg, "Early.").do_task()
+        elif what == "ask":
+            answer = yield "Sure? Yes/No"
+            self.msg(f"You said {answer}.")
         elif what == "pause":
             yield 2
             raise KeyError("after a pause")

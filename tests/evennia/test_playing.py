@@ -1,5 +1,7 @@
 """Menus, exceptions that Evennia keeps quiet, and reloads."""
 
+import re
+
 import pytest
 
 from harness.errors import Failed
@@ -26,6 +28,26 @@ def test_an_evmenu_in_columns(rigged):
         "Beside a greyed row": ("", f'{shop}Then I see that "Salt" is greyed', "is not greyed"),
     }
     check(rigged, scenarios)
+
+
+def test_a_poll_never_answers_a_question(rigged):
+    rigged.write("polled.toml", 'extends = "rigged.toml"\nvitals.poll = "conditions"\nturn.marker = false\n')
+    with Game("polled.toml", project=rigged.path) as game:
+        answers = {
+            "shop": ("1", "You buy Rope."),
+            "pager": ("n", "Line 30."),
+            "ask": ("yes", "You said yes."),
+        }
+        for what in answers:
+            game.add_character(what.title())
+        game.start()
+        for what, (answer, reply) in answers.items():
+            player = game.log_on(what.title())
+            player.type(f"rigged {what}")
+            player.wait(3)
+            player.expect_no_text(re.compile("Choose an option|Conditions|You said"))
+            player.type(answer)
+            player.expect_text(reply)
 
 
 def test_an_exception_in_a_delay_fails_the_scenario(rigged):
