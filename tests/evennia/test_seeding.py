@@ -78,10 +78,12 @@ def test_what_the_game_cannot_hold_stops_the_scenario(rigged, seed, message):
         ("digg Pit", "refused \"digg Pit\", of HARNESS_BUILD:\n *Command 'digg Pit' is not available"),
         pytest.param("batchcommand nowhere", "could not load", marks=pytest.mark.soak),
         pytest.param("py 1 / 0", "ZeroDivisionError", marks=pytest.mark.soak),
-        pytest.param("destroy #2-#3", "ends with a question", marks=pytest.mark.soak),
+        pytest.param("batchcode broken", "ZeroDivisionError", marks=pytest.mark.soak),
+        pytest.param("create box\\ndestroy box", "ends with a question", marks=pytest.mark.soak),
     ],
 )
 def test_a_build_that_goes_wrong_stops_the_scenario(evennia_project, line, message):
+    evennia_project.write("game/world/broken.py", "#CODE\n1 / 0\n")
     evennia_project.write("bad.toml", f'extends = "game.toml"\nserver.env.HARNESS_BUILD = "{line}"\n')
     with pytest.raises(CouldNotTell, match=message), Game("bad.toml", project=evennia_project.path) as game:
         game.start()

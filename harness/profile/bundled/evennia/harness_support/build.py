@@ -6,21 +6,23 @@ import random
 import re
 import shlex
 import sys
+import traceback
 from importlib import import_module
 from typing import Any
+from unittest.mock import patch
 
 import evennia
 from django.core.management import call_command
 
+_EXCEPTION = re.compile(r"Traceback \(most recent call last\)")
 # A command has no exit status. This is how Evennia's own say that they did nothing.
 _REFUSAL = re.compile(
-    r"^(?:Command '.*' is not available|Could not find |More than one match for |Usage: |Traceback )"
-    r"|' could not load\.|seems empty of",
+    r"^(?:Command '.*' is not available|Could not find |More than one match for |Usage: )"
+    rf"|{_EXCEPTION.pattern}|' could not load\.|seems empty of",
     re.MULTILINE,
 )
 # A batch file goes on after a refusal, and working ones have some: the tutorial world's does.
 _BATCH = re.compile(r"Running Batch-(?:command|code) processor")
-_BATCH_FAILURE = re.compile(r"^Traceback ", re.MULTILINE)
 
 
 def build(lines: list[str]) -> None:
@@ -58,13 +60,19 @@ def _type(builder: Any, line: str) -> None:
     def note(text: Any = None, *_: Any, **__: Any) -> None:
         replies.append(_plain(text[0] if isinstance(text, tuple) else text))
 
+    def note_exception() -> str:
+        replies.append(traceback.format_exc())
+        return replies[-1]
+
     builder.msg = builder.account.msg = note
-    if builder.ndb._getinput:
-        _answer(builder, line)
-    else:
-        builder.execute_cmd(line)
+    # `py` shows an exception only to sessions, and there are none.
+    with patch("evennia.commands.default.system.traceback", wraps=traceback, format_exc=note_exception):
+        if builder.ndb._getinput:
+            _answer(builder, line)
+        else:
+            builder.execute_cmd(line)
     del builder.msg, builder.account.msg
-    refusal = _BATCH_FAILURE if any(map(_BATCH.match, replies)) else _REFUSAL
+    refusal = _EXCEPTION if any(map(_BATCH.match, replies)) else _REFUSAL
     for number, reply in enumerate(replies):
         if refusal.search(reply):
             last = "\n".join(replies[max(0, number - 2) : number + 1])
