@@ -10,7 +10,7 @@ HP = 'Then after "1" turns I have a current HP of "18"'
 # name: (steps of which the last is at fault, words of the message)
 WRONG = {
     "undefined": (f'{BALM_START}Then I do not see "a" or "b"', "No step is defined"),
-    "number": (f'{BALM_START}And I wait "two" turns', '"two" is not a whole number'),
+    "number": (f'{BALM_START}And I wait "two" turns', '"two" is not a number'),
     "too-long": (f'{BALM_START}And I wait "999999999" turns', "One step can wait"),
     "pattern": (f'{BALM_START}Then I see the pattern "("', "not a regular expression"),
     "empty-text": (f'{BALM_START}Then I do not see ""', "checks nothing"),

@@ -106,8 +106,11 @@ def test_the_command_gets_all_characters_in_one_call(project):
         "name": "Zoë",
         "character": "Sir Zoë",
         "password": "abc",
+        "admin": False,
         "fields": {"hp": 1, "max_hp": 30},
-        "effects": [{"name": "Balm", "id": "balm", "amount": 20, "duration": None}],
+        "room": None,
+        "items": [],
+        "effects": [{"name": "Balm", "id": "balm", "values": {"id": "balm"}, "amount": 20, "duration": None}],
     }
 
 

@@ -56,7 +56,7 @@ def test_msdp_tables_are_reached_by_path_and_arrays_are_skipped():
 @pytest.mark.parametrize(
     ("section", "keys", "problem"),
     [
-        (Vitals, {}, "needs one of pattern"),
+        (Vitals, {"poll": "score"}, "needs one of pattern"),
         (Vitals, {"pattern": "(?P<hp>1)", "msdp": {"hp": "HEALTH"}}, "one source"),
         (Vitals, {"pattern": r"HP: (\d+)"}, "needs a named group"),
         (Vitals, {"gmcp": {"hp": "hp"}}, "a package and a key"),
