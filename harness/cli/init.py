@@ -28,11 +28,13 @@ def run(args: argparse.Namespace) -> int:
     files = _files_in(_TEMPLATES[0] / "common")
     files[".gitignore"] = files.pop("gitignore")
     profile = args.profile if bundled else Path(os.path.relpath(profile_file, folder.resolve())).as_posix()
+    own = _files_in(template or _TEMPLATES[0] / "other")
     if bundled and template is None:
-        files[_OWN_PROFILE] = _starter_profile(args.profile).encode()
+        own[_OWN_PROFILE] = _starter_profile(args.profile).encode()
+    if _OWN_PROFILE in own:
         profile = _OWN_PROFILE
     files["behave.ini"] += f"\n[behave.userdata]\nprofile = {profile.replace('%', '%%')}\n".encode()
-    files |= _files_in(template or _TEMPLATES[0] / "other")
+    files |= own
     if (folder / ".gitignore").exists():
         del files[".gitignore"]
     _write(folder, files)

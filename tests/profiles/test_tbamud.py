@@ -1,6 +1,5 @@
 """tbaMUD is no part of this project, so the live tests need a build of it in TBAMUD_HOME."""
 
-import os
 from datetime import UTC, datetime
 
 import pytest
@@ -10,8 +9,9 @@ from harness.game import Game
 from harness.profile import load_profile
 from harness.runtime import create_runtime
 from harness.seeding import Plan, Seeder
+from tests.profiles.games import needs
 
-live = pytest.mark.skipif("TBAMUD_HOME" not in os.environ, reason="TBAMUD_HOME names no build of tbaMUD")
+live = needs("tbamud")
 
 # A standing, fed warrior of 17 regains 13 HP a tick.
 REGENERATION = [10, 23, 36, 49, 62, 75, 88]
@@ -48,7 +48,7 @@ def test_the_scratch_folder_gets_a_loopback_config_and_mortal_players(tmp_path, 
     plan.add_character("Tester")
     plan.set_field("Tester", "current HP", 7)
     runtime = create_runtime("process", profile, workdir=workdir, project=tmp_path)
-    values = {**runtime.values, "setting.password_hash": "HASH"}
+    values = {**runtime.values, "setting.password_hash": "HASH", "setting.config": "free_rent = 0"}
     try:
         runtime.prepare(values)
     finally:
@@ -59,7 +59,7 @@ def test_the_scratch_folder_gets_a_loopback_config_and_mortal_players(tmp_path, 
     def lines(name):
         return [line for line in (workdir / "lib" / name).read_text().splitlines() if line[0] != "*"]
 
-    assert lines("etc/config") == ["dflt_ip = 127.0.0.1", "nameserver_is_slow = 1"]
+    assert lines("etc/config") == ["dflt_ip = 127.0.0.1", "nameserver_is_slow = 1", "free_rent = 0"]
     assert lines("plrfiles/index") == ["1 placeholder 1 0 0", "2 tester 1 0 1900000000", "~"]
     assert {"Id  : 2", "Pass: HASH", "Hit : 7/20", "Last: 1900000000"} < {*lines("plrfiles/P-T/tester.plr")}
     assert (build / "lib/plrfiles/index").read_text() == "1 owner 34 0 0\n~\n"

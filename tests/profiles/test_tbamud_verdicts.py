@@ -8,7 +8,7 @@ from tests.profiles.test_tbamud import live
 
 pytestmark = live
 
-# A copyover runs the program from the folder above the game's data.
+# The bundled profile links bin/ for a copyover. One that copies it must work too.
 PROFILE = """
 extends = "tbamud"
 [server]

@@ -102,7 +102,9 @@ class Flatfile:
 
     def save(self) -> None:
         records = (
-            f"!{number}\n{each.name}\n" + "".join(f"{each.numbers[c]}\n" for c in COLUMNS) + f"{each.attributes}<\n"
+            f"!{number}\n{each.name}\n"
+            + "".join(f"{each.numbers[c]}\n" for c in COLUMNS)
+            + f"{each.attributes}<\n"
             for number, each in self.objects.items()
         )
         self.path.write_text(self.header + "".join(records) + END, "utf-8", "surrogateescape")
