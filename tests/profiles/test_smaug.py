@@ -1,33 +1,37 @@
 """SmaugFUSS is no part of this project, so the live tests need a build of it in SMAUG_HOME."""
 
-import subprocess
-import sys
 
 import pytest
 
 from harness.errors import CouldNotTell, Failed
 from harness.game import Game
-from harness.profile import load_profile
 from tests.profiles.games import Example, listening, needs
 
 live = needs("smaug")
 
-BINDS = """
-import socket
+# Binds to every interface, as the game does, but never listens.
+STAND_IN = """
+import socket, time
 for family in (socket.AF_INET, socket.AF_INET6):
     with socket.socket(family) as unheard:
         unheard.bind(("", 0))
-        print(unheard.getsockname()[0])
+        print("bound to", unheard.getsockname()[0])
+print("ready on port", flush=True)
+time.sleep(1000)
 """
 
 
-def test_the_profiles_command_narrows_every_interface_to_the_loopback(tmp_path):
-    profile, area = load_profile("smaug"), tmp_path / "area"
-    area.mkdir()
-    [build] = profile.server.prepare
-    subprocess.run([word.format(**profile.folders) for word in build], cwd=area, check=True)
-    command = [*profile.server.command[:-2], sys.executable, "-c", BINDS]
-    assert subprocess.check_output(command, cwd=area, text=True).split() == ["127.0.0.1", "::ffff:127.0.0.1"]
+def test_a_game_that_binds_to_every_interface_gets_the_loopback(tmp_path):
+    (tmp_path / "area").mkdir()
+    (tmp_path / "stand_in.py").write_text(STAND_IN)
+    (tmp_path / "base.toml").write_text('extends = "smaug"\nserver.copy = false')
+    (tmp_path / "game.toml").write_text(
+        'extends = "base.toml"\nserver.copy.area = "area"\nserver.command = ["{python}", "{dir}/stand_in.py"]'
+    )
+    with Game("game.toml", clock="real", project=tmp_path) as game:
+        game.start()
+        game.expect_log("bound to 127.0.0.1")
+        game.expect_log("bound to ::ffff:127.0.0.1")
 
 
 def test_without_a_build_the_error_names_the_variable(tmp_path, monkeypatch):

@@ -72,6 +72,7 @@ def test_it_reloads_twice_running(harbour):
     ann.expect_text("restarts: 2")
 
 
+@pytest.mark.soak
 def test_an_idle_player_stays_on(harbour):
     harbour.add_character("Ann")
     harbour.start()

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from flatfile import PLAYER, Flatfile, is_flatfile, unquoted
+from .flatfile import PLAYER, Flatfile, is_flatfile, unquoted
 
 
 def last_saved(path: Path, program: Path) -> Flatfile:

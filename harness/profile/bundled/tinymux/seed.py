@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from flatfile import COLUMNS, LIMBO, NOTHING, PLAYER, ROOM, THING, WIZARD, Flatfile, Object, quoted
+from .flatfile import COLUMNS, LIMBO, NOTHING, PLAYER, ROOM, THING, WIZARD, Flatfile, Object, quoted
 
 
 def hashed(password: str) -> str:
