@@ -38,14 +38,14 @@ FALSE = {
         ("A copyover ends a fight and keeps its wounds", 'between "50" and "99"', '"100"'),
         ("Poison hurts until it wears off", "| 116 |", "| 104 |"),
         ("Poison hurts until it wears off", 'on tick "4"', 'on tick "3"'),
-        ("Bread is paid for", 'gold is "9990"', 'gold is "10000"'),
+        ("Bread is paid for", 'gold is "9987"', 'gold is "10000"'),
         ("Three days' rent", '"3" days', '"2" days'),
         ("Three days' rent", '"9670"', '"10000"'),
     ],
     "smaug": [
         ("Poison stops the healing and takes 6 HP a tick", '"88"', '"104"'),
-        ("A hotboot keeps HP and gold", "the server is reloaded", 'I wait "1" round'),
-        ("A hotboot keeps HP and gold", 'HP of "100"', 'HP of "200"'),
+        ("A hotboot saves, and brings a tick at once", "the server is reloaded", 'I wait "1" round'),
+        ("A hotboot saves, and brings a tick at once", 'HP of "102"', 'HP of "100"'),
     ],
 }
 

@@ -1,10 +1,12 @@
 """SmaugFUSS is no part of this project, so the live tests need a build of it in SMAUG_HOME."""
 
+import re
 
 import pytest
 
 from harness.errors import CouldNotTell, Failed
 from harness.game import Game
+from harness.profile import load_profile
 from tests.profiles.games import Example, listening, needs
 
 live = needs("smaug")
@@ -63,3 +65,46 @@ def test_a_tick_heals_2_hp_and_neither_1_nor_3(seed, gain, code, tmp_path):
     example = Example("smaug", tmp_path)
     result = example.run_changed("2 HP a tick", '"102"', f'"{100 + gain}"', "--seed", str(seed))
     assert result.code == code, result
+
+
+def entered(game):
+    game.add_admin()
+    game.start()
+    player = game.log_on()
+    player.enter_game()
+    return player
+
+
+@live
+@pytest.mark.parametrize("effect", load_profile("smaug").effects)
+def test_each_effect_sets_its_flag_until_it_wears_off(effect, tmp_path):
+    flag = re.compile(f"Affected by: .*{effect[:5]}")
+    with Game("smaug", project=tmp_path) as game:
+        game.add_character("Tester")
+        game.add_effect(effect, 0, 5, unit="rounds")
+        player = entered(game)
+        game.admin().type("mstat tester")
+        game.admin().expect_text(flag)
+        player.wait(6, "rounds")
+        game.admin().type("mstat tester")
+        game.admin().expect_text("Tester")
+        game.admin().expect_no_text(flag)
+
+
+@live
+def test_each_room_is_what_the_game_calls_it(tmp_path):
+    with Game("smaug", project=tmp_path) as game:
+        game.add_character("Tester")
+        entered(game)
+        for room, number in load_profile("smaug").rooms.items():
+            game.admin().type(f"goto {number}")
+            game.admin().expect_text(room.title())
+
+
+@live
+def test_ticks_cannot_be_counted_for_a_character_that_the_game_saved_and_loaded(tmp_path):
+    with pytest.raises(CouldNotTell, match="tick"), Game("smaug", project=tmp_path) as game:
+        game.add_character("Tester")
+        player = entered(game)
+        game.reload()
+        player.expect_unchanged("hp", turns=1, unit="tick")

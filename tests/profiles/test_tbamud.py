@@ -1,5 +1,6 @@
 """tbaMUD is no part of this project, so the live tests need a build of it in TBAMUD_HOME."""
 
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -113,3 +114,70 @@ def test_twenty_runs_have_identical_turns(tmp_path):
     runs = [[(turn.ended_at, turn.vitals, turn.raw) for turn in regeneration(tmp_path)] for _ in range(20)]
     assert [vitals["hp"] for _, vitals, _ in runs[0]] == REGENERATION
     assert runs == [runs[0]] * 20
+
+
+# As `stat` shows each: its spell, what it modifies, and the flag that it sets.
+@live
+@pytest.mark.parametrize(
+    ("effect", "shown"),
+    [
+        ("armor", r"armor +\+2 to ARMOR$"),
+        ("bless", r"bless +\+2 to HITROLL$"),
+        ("blindness", r"blindness +\+2 to HITROLL, sets BLIND,"),
+        ("curse", r"curse +\+2 to HITROLL, sets CURSE,"),
+        ("detect invisibility", r"detect invisibility +\+2 to NONE, sets DET-INVIS,"),
+        ("infravision", r"infravision +\+2 to NONE, sets INFRA,"),
+        ("invisibility", r"invisibility +\+2 to ARMOR, sets INVIS,"),
+        ("poison", r"poison +\+2 to STR, sets POISON,"),
+        ("sanctuary", r"sanctuary +\+2 to NONE, sets SANCT,"),
+        ("strength", r"strength +\+2 to STR$"),
+    ],
+)
+def test_each_effect_is_the_games_spell_of_that_name(effect, shown, tmp_path):
+    with Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        game.add_effect(effect, 2, 3, unit="ticks")
+        game.add_admin()
+        game.start()
+        game.admin().type("stat file tester")
+        game.admin().expect_text(re.compile(shown, re.MULTILINE))
+
+
+@live
+def test_each_room_and_item_is_what_the_game_calls_it(tmp_path):
+    profile = load_profile("tbamud")
+    with Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        for item in profile.items:
+            game.add_item(item)
+        game.add_admin()
+        game.start()
+        player = game.log_on()
+        player.enter_game()
+        player.type("inventory")
+        for item in profile.items:
+            player.expect_text(f"a {item}\n")
+        for room, number in profile.rooms.items():
+            game.admin().type(f"goto {number}")
+            game.admin().expect_text(room.title())
+
+
+@live
+@pytest.mark.parametrize("value", [0, 7])
+def test_fields_are_read_as_the_game_saved_them(value, tmp_path):
+    fields = dict.fromkeys(["gold", "bank", "experience", "alignment", "hitroll", "damroll", "hunger"], value)
+    with Game("tbamud", project=tmp_path) as game:
+        player = entered(game, room=3001, **fields)
+        player.type("south")
+        player.log_off()
+        for field, wanted in (fields | {"hp": 10, "max_hp": 200, "room": 3005}).items():
+            game.expect_saved(field, wanted)
+
+
+@live
+def test_an_item_that_the_world_lacks_fails(tmp_path):
+    with pytest.raises(Failed, match="item #64999"), Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        game.add_item(64999)
+        game.start()
+        game.log_on().enter_game()

@@ -22,12 +22,12 @@ Feature: Healing
     And I enter the game
     Then after "2" ticks I have a current HP of "88"
 
-  Scenario: A hotboot keeps HP and gold
+  Scenario: A hotboot saves, and brings a tick at once
     Given I set the character's gold to "500"
     And the server is started
     When I log on as "Tester"
     And I enter the game
     And the admin types "mset tester gold 700"
     And the server is reloaded
-    Then I have a current HP of "100"
+    Then I have a current HP of "102"
     And the character's saved gold is "700"

@@ -22,6 +22,7 @@ Feature: Fighting and healing
   Scenario: A fight to the death
     Given the character is in "armory"
     And the character carries "long sword"
+    And I set the character's damroll to "50"
     And the server is started
     When I log on as "Tester"
     And I enter the game

@@ -14,7 +14,7 @@ Feature: Money
     And I type "buy bread"
     Then I see "That'll be {price} coins"
     When I log off
-    Then the character's saved gold is "9990"
+    Then the character's saved gold is "9987"
 
   Scenario: Three days' rent
     Given rent is charged
