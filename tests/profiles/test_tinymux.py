@@ -113,3 +113,13 @@ def test_a_player_who_was_never_saved_has_no_saved_field(harbour):
     harbour.player("Dan").create_account("Dan")
     with pytest.raises(CouldNotTell, match='no saved player "Dan"'):
         harbour.expect_saved("pennies", 150, character="Dan")
+
+
+@pytest.mark.soak
+def test_it_always_ends_on_sigterm(tmp_path):
+    """It hangs about once in 80 stops if its helper process obeys SIGTERM too."""
+    for _ in range(400):
+        with Game("tinymux", project=tmp_path) as game:
+            game.start()
+            game.player("Dan").create_account("Dan")
+            game.stop()
