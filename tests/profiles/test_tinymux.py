@@ -59,6 +59,7 @@ def test_a_carried_thing_leaves_its_room_and_the_rest_stay(harbour):
     ann = harbour.log_on("Ann")
     ann.type("think <[iter(lcon(me),name(##))]> <[iter(lcon(here),name(##))]>")
     ann.expect_text("<spade bell> <Ann Bob>")
+    harbour.expect_no_log("OBJ/DAMAG")  # The game mends a broken chain as it starts, and logs this.
 
 
 def test_it_reloads_twice_running(harbour):
