@@ -60,6 +60,8 @@ def reload_server(world: World, admin: Client, reload: AnsweredCommand) -> None:
             f'Nothing matched admin.reload.expect within {seconds:g} s of "{reload.send}".'
             f"{world.excerpt(record.text)}"
         )
+    for client in world.clients:
+        client.record.turns.phase_lost = True
     # The others are told a moment later, and subscribe to their vitals again.
     world.pass_time(world.timings.reply + nanoseconds(world.setup.profile.vitals.delay_seconds))
     world.evidence.on_action(world.now)

@@ -168,6 +168,11 @@ def until(world: World, client: Client, time: int, done: Callable[[], object] = 
 
 def _no_round(world: World, client: Client) -> NotPassed:
     turn, waited = client.record.turns.current, f"{world.timings.patience_turns + 1} turns' time"
+    if client.record.turns.stray_markers:
+        return CouldNotTell(
+            f"Turn {turn.number} never ended: markers came, and were out of step with the rounds before. "
+            'If a command reloads the game, use the step "the server is reloaded".'
+        )
     if turn.number > 1:  # The marker has ended a round before, so the profile is right.
         world.server.hung = True
         return Failed(

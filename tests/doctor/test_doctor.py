@@ -47,6 +47,12 @@ def test_it_stops_at_the_part_that_is_wrong_and_shows_the_evidence(project, old,
     assert_stopped_at(examine(project, PROFILE.replace(old, new)), part, evidence)
 
 
+def test_vitals_may_change_with_a_slower_timer_than_the_turn(project):
+    profile = PROFILE.replace("seconds = 3", "seconds = 1") + "\n[timers]\nswing = 1\nheal = 3\n"
+    assert "the vitals change with the heal" in examine(project, profile).out
+    assert_stopped_at(examine(project, profile.replace("heal = 3", "heal = 4")), "turn length", "every 3 s")
+
+
 def test_seeded_hp_must_arrive(project):
     unmapped = PROFILE.replace('hp = "life", max_hp = "most"', 'hp = "most"')
     result = examine(project, unmapped)

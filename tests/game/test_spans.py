@@ -138,3 +138,23 @@ def test_a_game_may_have_no_vitals(in_toy):
     ann.expect_text_on_turn(2, "bird")
     with pytest.raises(CouldNotTell, match=r"no \[vitals\]"):
         ann.expect_vital("hp", 12)
+
+
+RELOADS = "[admin]\nname = 'Root'\nseeded = false\nreload = { send = 'reload', expect = 'Back' }"
+
+
+def test_rounds_are_counted_at_their_new_phase_after_a_reload(toy):
+    game = toy(turn="marker = '> '", more=RELOADS)
+    admin = game.admin()
+    admin.wait(2)
+    game.reload()
+    admin.wait(3)
+    assert admin.vital("hp") == 15
+
+
+def test_rounds_out_of_step_are_not_taken_for_a_hung_server(in_toy):
+    ann = in_toy(turn="marker = '> '")
+    ann.wait(2)
+    ann.type("reload")
+    with pytest.raises(CouldNotTell, match="out of step"):
+        ann.wait(1)

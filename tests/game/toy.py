@@ -147,6 +147,10 @@ class Client:
         elif line == "kick":
             self.lagged_until = time.monotonic() + 7
             self.prompt("You kick.\r\n")
+        elif line == "reload":
+            for index, (when, *rest) in enumerate(timers):
+                timers[index] = (when + 1.4, *rest[:2], tuple(due + 1.4 for due in rest[2]))
+            self.prompt("Back.\r\n")
         elif line == "time":
             self.prompt("It is noon.\r\n")
         elif line == "score":

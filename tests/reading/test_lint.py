@@ -14,7 +14,7 @@ WRONG = {
     "too-long": (f'{BALM_START}And I wait "999999999" turns', "One step can wait"),
     "pattern": (f'{BALM_START}Then I see the pattern "("', "not a regular expression"),
     "empty-text": (f'{BALM_START}Then I do not see ""', "checks nothing"),
-    "change": (f'{BALM_START}Then after "1" turns my HP has changed by "lots"', "whole number"),
+    "change": (f'{BALM_START}Then after "1" turns my HP has changed by "lots"', "is a number"),
     "fixture": ('Given I use the "minmal" database', 'Did you mean "minimal"?'),
     "effect": (f'{ANN}And I give the character a blam effect of "1" for "1" turns', 'mean "Balm"'),
     "field": (f'{ANN}And I set the character\'s max HQ to "1"', 'no field "max HQ"'),

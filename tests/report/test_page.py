@@ -2,7 +2,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from harness.report.text import table
-from harness.timeline import LogLine, Timeline
+from harness.timeline import Check, LogLine, Timeline
 from tests.report.browser import open_report, wait_until_drawn
 from tests.report.timelines import awkward, balm, expect, finished_run, not_passed, visit_of, with_every_field
 
@@ -150,3 +150,10 @@ def test_a_thousand_scenarios_and_ten_thousand_turns(driver, tmp_path):
     assert texts(driver, "#log .marked span:last-child") == ["round 6999"]
     press(driver, "/", "balm 998")
     assert texts(driver, "h2") == ["Balm 998passed"]
+
+
+def test_a_check_in_another_unit_says_when_it_looked(driver, tmp_path):
+    visit = visit_of([16, 18, 20], {})
+    visit.checks.append(Check(2, "hp", "19", 19, 18, False, "after 7 seconds"))
+    show(driver, tmp_path, Timeline(verdict="failed", visits=[visit]))
+    assert any("HP after 7 seconds is 18, expected 19" in text for text in texts(driver, "li"))

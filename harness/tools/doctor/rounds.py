@@ -7,6 +7,7 @@ from statistics import median
 
 from harness.engine.evidence import nanoseconds
 from harness.errors import CouldNotTell
+from harness.profile.units import as_timer
 from harness.timeline import SECOND
 from harness.tools.doctor.finding import Finding, seconds
 from harness.tools.doctor.listener import Heard, Listener
@@ -70,8 +71,21 @@ class Rounds:
             return finding("not checked", "nothing marks a round, and the vitals hardly change")
         if abs(period - turn) <= slack:
             return finding("ok", f"{what.lower()} every {seconds(turn)} s")
+        if not self._listener.profile.turn.marker and (timer := self._slower_timer(period, slack)):
+            return finding("not checked", f"nothing marks a round, and the vitals change with the {timer}")
         detail = f"{what} every {seconds(period)} s, and the profile's turn is {seconds(turn)} s."
         return finding("failed", detail, keys={"turn.seconds": seconds(period)})
+
+    def _slower_timer(self, period: float, slack: int) -> str | None:
+        """The one of that period, where the turn is another of the profile's timers."""
+        profile = self._listener.profile
+        timers = {name: as_timer(timer) for name, timer in profile.timers.items()}
+        if any(timer.seconds == profile.turn.seconds for timer in timers.values()):
+            for name, timer in timers.items():
+                length = nanoseconds(timer.seconds) if timer.seconds else period
+                if abs(period - length) <= (length / 2 if timer.marker else slack):
+                    return name
+        return None
 
     def readings(self, log_on_again: Callable[[], dict[str, Value]], rest: Callable[[], Listener]) -> Finding:
         """`rest` enters with a character whose vitals will soon stand still."""

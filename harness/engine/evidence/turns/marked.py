@@ -36,6 +36,7 @@ class MarkedTurns(TurnSplitter):
                 self._close(now)
         elif not self._is_round(now):
             self._note_doubt(now)
+            self.stray_markers += now - (self._command_at or 0) > self._timings.turn
         else:
             self._on_round(now)
         self._unanswered_at = None
@@ -44,7 +45,7 @@ class MarkedTurns(TurnSplitter):
         """A command stays unanswered until the marker, which may come after the reading."""
 
     def _is_round(self, now: int) -> bool:
-        if self._last_round is not None:
+        if self._last_round is not None and not self.phase_lost:
             on_time = self._timings.whole_rounds(now - self._last_round)
             if on_time and self._timings.stepped and self._marks_replies and self._is_reply(now):
                 # A round may drift late, but it is not early, and it does not come because of a command.
@@ -71,6 +72,7 @@ class MarkedTurns(TurnSplitter):
         if self._sample and now - self._sample.at <= self._timings.jitter:
             self._sample = replace(self._sample, reply=False)
         self._last_round = self._round_at = now
+        self.phase_lost, self.stray_markers = False, 0
         self._commanded, self.rounds = False, self.rounds + 1
         self._end(now, now)
         if self._has_final_reading(now) and not (crowded or self._delay or self._needs_poll(now)):

@@ -41,6 +41,8 @@ class TurnSplitter(ABC):
         self.wants_poll = False
         self.expects_replies = False  # somebody's command is outstanding, so a prompt may come at any time
         self.rounds = 0  # how many markers were a round's
+        self.stray_markers = 0  # since the last round: those that came unasked, and not at a round's time
+        self.phase_lost = False  # a reload has stopped the game's timers for a while, or started them afresh
         self.ended: list[Turn] = []  # closed, and not yet taken by the caller
         self.lost: str | None = None  # why there is no `latest`, though there was one
         self._unread: dict[int, str] = {}  # by turn: why it has no reading
