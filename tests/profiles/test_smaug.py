@@ -11,28 +11,25 @@ from tests.profiles.games import Example, listening, needs
 
 live = needs("smaug")
 
-# Binds to every interface, as the game does, but never listens.
-STAND_IN = """
-import socket, time
-for family in (socket.AF_INET, socket.AF_INET6):
-    with socket.socket(family) as unheard:
-        unheard.bind(("", 0))
-        print("bound to", unheard.getsockname()[0])
-print("ready on port", flush=True)
+# Takes its socket as the game does at a hotboot.
+STAND_IN = """#!/usr/bin/env python3
+import socket, sys, time
+print("bound to", socket.socket(fileno=int(sys.argv[3])).getsockname()[0], "ready on port", flush=True)
 time.sleep(1000)
 """
 
 
-def test_a_game_that_binds_to_every_interface_gets_the_loopback(tmp_path):
-    (tmp_path / "area").mkdir()
-    (tmp_path / "stand_in.py").write_text(STAND_IN)
+def test_the_game_is_given_a_socket_on_the_loopback(tmp_path):
+    for folder in ("area", "system"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "stand_in").write_text(STAND_IN)
+    (tmp_path / "stand_in").chmod(0o755)
     (tmp_path / "base.toml").write_text('extends = "smaug"\nserver.copy = false')
     (tmp_path / "game.toml").write_text(
-        'extends = "base.toml"\nserver.copy.area = "area"\nserver.command = ["{python}", "{dir}/stand_in.py"]'
+        'extends = "base.toml"\nserver.copy = { area = "area", system = "system", "src/smaug" = "stand_in" }'
     )
     with Game("game.toml", clock="real", project=tmp_path) as game:
         game.start()
-        game.expect_log("bound to 127.0.0.1")
         game.expect_log("bound to ::ffff:127.0.0.1")
 
 
