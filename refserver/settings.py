@@ -1,5 +1,7 @@
 """The command line."""
 
+import os
+
 USAGE = "usage: python -m refserver --database URL [--host 127.0.0.1] [--port 3000] [--round-seconds 5]"
 STANDARD_ROUND_SECONDS = 5
 DEFAULTS = {
@@ -17,9 +19,9 @@ class CannotStart(Exception):
 class Settings:
     def __init__(self, arguments: list[str]) -> None:
         flags = _read_flags(arguments)
-        if not flags["--database"]:
-            raise CannotStart(f"--database is required; {USAGE}")
-        self.database = flags["--database"]
+        self.database = flags["--database"] or os.environ.get("REFSERVER_DATABASE", "")
+        if not self.database:
+            raise CannotStart(f"--database is required, or else REFSERVER_DATABASE; {USAGE}")
         self.host = flags["--host"]
         self.port = _port(flags["--port"])
         self.round_ns = _round_ns(flags["--round-seconds"])
