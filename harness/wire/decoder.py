@@ -1,11 +1,10 @@
 """A telnet client with no I/O: bytes go in, and events and replies come out."""
 
-import codecs
-
 from harness.errors import CouldNotTell
 from harness.profile import Profile
 from harness.wire import telnet
 from harness.wire.budget import Budget
+from harness.wire.characters import Characters
 from harness.wire.events import Event, GoAhead
 from harness.wire.negotiation import GMCP, MSDP, Negotiator
 from harness.wire.reader import TextReader
@@ -18,7 +17,7 @@ class TelnetDecoder:
     def __init__(self, profile: Profile) -> None:
         self.events: list[Event] = []  # not yet taken
         self._encoding = profile.connection.encoding
-        self._decoder = codecs.getincrementaldecoder(self._encoding)("replace")
+        self._characters = Characters(self._encoding)
         self._budget = Budget()
         self._parser = telnet.Parser(self._budget)
         self._negotiator = Negotiator(profile)
@@ -33,7 +32,7 @@ class TelnetDecoder:
             for token in self._parser.feed(data[start : start + PIECE]):
                 if isinstance(token, bytes):
                     self._reported.release()
-                    self._reader.feed(self._decoder.decode(token))
+                    self._reader.feed(self._characters.decode(token))
                 elif isinstance(token, telnet.Command):
                     replies += self._command(token)
                 else:
@@ -68,7 +67,7 @@ class TelnetDecoder:
     def finish(self) -> None:
         """The stream has ended."""
         self._reported.release()
-        self._reader.feed(self._decoder.decode(b"", final=True))
+        self._reader.feed(self._characters.finish())
         self._reader.finish()
 
     def new_turn(self) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import json
 import struct
+from collections import Counter
 
 from harness.profile import Profile
 from harness.wire.msdp import report_request
@@ -18,6 +19,8 @@ _REFUSE = {WILL: DONT, DO: WONT}
 _WITHDRAWS = {WONT: WILL, DONT: DO}
 # After a copyover a server asks for these again. Some offer nothing else until TTYPE is answered.
 _RENEWABLE = {(WILL, GMCP), (WILL, MSDP), (DO, TTYPE)}
+# Of one option, until the player types or a turn begins. A server may answer each refusal by asking again.
+_MOST_REFUSALS = 100
 
 
 class Negotiator:
@@ -30,30 +33,33 @@ class Negotiator:
         }
         self._answered: set[tuple[int, int]] = set()
         self._renewable: set[tuple[int, int]] = set()
+        self._refusals: Counter[tuple[int, int]] = Counter()
 
     def allow_renewals(self) -> None:
         """Answer one more repeat of each. Sooner, a repeat may be the server's reply to our own answer."""
         self._renewable = set(_RENEWABLE)
+        self._refusals.clear()
 
     def has_answered(self, verb: int, option: int) -> bool:
         return (verb, option) in self._answered
 
     def answer(self, verb: int, option: int) -> bytes:
-        """Only a change of state or an allowed renewal is answered, so no exchange can loop."""
+        """As RFC 1143 has it, but for renewals and the limit on refusals. No exchange can loop."""
         request = _WITHDRAWS.get(verb, verb)
-        welcome = option in self._welcome[request]
         answered = self.has_answered(request, option)
         if verb in _WITHDRAWS:
-            if not (welcome and answered):
+            if not answered:
                 return b""
             self._answered.remove((request, option))
             return bytes([IAC, _REFUSE[request], option])
-        if answered and not (welcome and (request, option) in self._renewable):
+        if option not in self._welcome[request]:
+            self._refusals[request, option] += 1
+            due = self._refusals[request, option] <= _MOST_REFUSALS
+            return bytes([IAC, _REFUSE[request], option]) if due else b""
+        if answered and (request, option) not in self._renewable:
             return b""
         self._renewable.discard((request, option))
         self._answered.add((request, option))
-        if not welcome:
-            return bytes([IAC, _REFUSE[request], option])
         openings = (subnegotiation(option, payload) for payload in self._openings(option))
         return bytes([IAC, _AGREE[request], option]) + b"".join(openings)
 

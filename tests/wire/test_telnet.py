@@ -39,8 +39,15 @@ def test_negotiation_ends_with_a_server_that_answers_every_reply_by_asking_again
     for option in range(256):
         for verb in (WILL, WONT, DO, DONT):
             session = TelnetDecoder(profile())
-            session.receive(verb + bytes([option]))
-            assert session.receive(verb + bytes([option])) == b""
+            assert not all(session.receive(verb + bytes([option])) for _ in range(1000))
+
+
+@pytest.mark.parametrize(("asked", "refused"), [(DO, WONT), (WILL, DONT)])
+def test_each_request_for_an_option_that_is_off_is_refused(asked, refused):
+    session = TelnetDecoder(profile())
+    for _ in range(50):
+        assert session.receive((asked + b"\6") * 30) == (refused + b"\6") * 30
+        session.new_turn()
 
 
 def test_the_window_size_is_sent_with_iac_doubled():

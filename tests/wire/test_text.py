@@ -8,6 +8,7 @@ from tests.wire.support import (
     PROMPT,
     heard,
     profile,
+    raw_text,
     story,
     story_however_cut,
     vital,
@@ -127,3 +128,17 @@ def test_styled_lines_keep_the_ways_of_greying_a_row_out():
     screen = Screen(20, 4)
     screen.feed("\x1b[2ma\x1b[22m!\r\n\x1b[90mb\x1b[m\r\n\x1b[1;30mc\x1b[0m\r\n\x1b[5md")
     assert screen.styled_lines() == ["\x1b[2ma\x1b[0m!", "\x1b[90mb\x1b[0m", "\x1b[1;30mc\x1b[0m", "d"]
+
+
+@pytest.mark.parametrize("encoding", ["big5", "gbk", "gb18030", "shift_jis", "euc-kr", "utf-8"])
+def test_a_colour_inside_a_character_leaves_it_whole(encoding):
+    data, colours = "毒蛇".encode(encoding), b"\x1b[0m\x1b[1;32m"
+    for place in range(len(data)):
+        sent = data[:place] + colours + data[place:] + b"!"
+        assert story_however_cut(profile(encoding=encoding), sent) == ["毒蛇!"]
+        assert colours.decode() in raw_text(heard(profile(encoding=encoding), sent))
+
+
+def test_half_a_character_before_another_code_loses_no_text():
+    assert story_however_cut(profile(), b"a\xc3\x1b[2Cb\xc3\x1b[0mc") == ["a\ufffd b\ufffdc"]
+    assert raw_text(heard(profile(), b"\xc3\x1b[3", finish=True)) == "\ufffd\x1b[3"
