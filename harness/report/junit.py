@@ -1,7 +1,8 @@
 """JUnit XML: a suite for each feature file, a case for each scenario."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -14,7 +15,7 @@ _ELEMENTS = {"failed": "failure", "could not tell": "error", "known bug": "skipp
 
 def junit(entries: Sequence[Entry]) -> str:
     root = Element("testsuites", {"name": "mud-harness"} | _totals(entries))
-    for file, group in groupby(entries, key=lambda entry: entry.file):
+    for file, group in groupby(_named_apart(entries), key=lambda entry: entry.file):
         members = list(group)
         suite = SubElement(
             root, "testsuite", {"name": members[0].feature or file, "file": file} | _totals(members)
@@ -23,6 +24,18 @@ def junit(entries: Sequence[Entry]) -> str:
     indent(root)
     # XML 1.0 has no way to write most control characters, so they are spelled out.
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{printable(tostring(root, "unicode"))}\n'
+
+
+def _named_apart(entries: Sequence[Entry]) -> Iterator[Entry]:
+    """GitLab keeps one case of each class and name, so a pass could hide its namesake's failure."""
+    written = {(entry.feature or entry.file, entry.name) for entry in entries}
+    numbers: Counter[tuple[str, str]] = Counter()
+    for entry in entries:
+        feature, name = key = entry.feature or entry.file, entry.name
+        numbers[key] += 1
+        while numbers[key] > 1 and (feature, name := f"{entry.name} ({numbers[key]})") in written:
+            numbers[key] += 1
+        yield replace(entry, name=name)
 
 
 def _totals(entries: Sequence[Entry]) -> dict[str, str]:

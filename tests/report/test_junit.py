@@ -49,3 +49,14 @@ def test_every_character_there_is_leaves_the_xml_valid(tmp_path):
 
 def test_an_empty_run_has_no_tests(tmp_path):
     assert parsed(tmp_path, []).get("tests") == "0"
+
+
+def test_namesakes_get_names_of_their_own(tmp_path):
+    places = {"a.feature:3": "Heal", "a.feature:9": "Heal", "b.feature:3": "Heal", "b.feature:9": "Heal (2)"}
+    root = parsed(tmp_path, [balm(name, place) for place, name in places.items()])
+    assert [case.get("name") for case in root.iter("testcase")] == [
+        "Heal",
+        "Heal (3)",
+        "Heal (4)",
+        "Heal (2)",
+    ]
