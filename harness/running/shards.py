@@ -34,7 +34,10 @@ class Shard:
         ordered = sorted(scenarios, key=lambda scenario: (scenario.path, scenario.line))
         settings = Settings.parse(suite.settings)
         user_data = sorted(item for item in suite.settings.items() if item[0] not in Settings.names())
-        code = [suite.project / "environment.py", *files_in(suite.project / "steps")]
+        # behave takes them from either folder, and puts the name of a stage in front.
+        patterns = [folder + name for folder in ("", "features/") for name in ("*environment.py", "*steps")]
+        places = [place for pattern in patterns for place in sorted(suite.project.glob(pattern))]
+        code = [file for place in places for file in files_in(place)]
         digests = {
             "scenarios": _digest(map(_as_written, ordered)),
             "steps": _digest_of_files(file for file in code if file.suffix == ".py"),

@@ -119,3 +119,15 @@ def test_an_old_shard_is_pruned_but_not_while_it_is_merged(project):
     assert (project.cli("merge", shard).code, verdicts(project)) == (0, {"A": "passed"})
     RunFolder.create(project.path).finish()
     assert not shard.exists()
+
+
+@pytest.mark.parametrize("edited", ["features/steps/own.py", "features/environment.py"])
+def test_steps_and_hooks_inside_features_are_compared(project, refusal, edited):
+    project.write("steps/own.py", STEPS)
+    project.scenarios({"A": QUICK})
+    for name in "steps", "environment.py":
+        (project.path / name).rename(project.path / "features" / name)
+    run_shard(project, "1/2", project.path / "shards/1")
+    project.write(edited, (project.path / edited).read_text() + "\nchanged = True\n")
+    run_shard(project, "2/2", project.path / "shards/2")
+    assert "their steps differ" in refusal("shards")
