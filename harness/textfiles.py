@@ -49,11 +49,13 @@ def decode_file(path: Path) -> Decoded:
     raise CouldNotTell(f"{path} is not text in {' or '.join(encodings)}. Save it as UTF-8.")
 
 
-def read_text(path: Path) -> str:
-    """The file's text, with every line ending in a bare line feed."""
+def read_text(path: Path, *, keep_returns: bool = False) -> str:
+    """The file's text. Every line ends in a bare line feed, unless carriage returns are kept."""
     decoded = decode_file(path)
     # A mark is doubled, and so is a carriage return, when a converted file is converted again.
-    text = decoded.text.lstrip("\ufeff").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = decoded.text.lstrip("\ufeff")
+    if not (keep_returns and "\n" in text):
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if decoded.encoding == "cp1252" and (garbled := _UTF8_READ_AS_CP1252.search(text)):
         line = text.count("\n", 0, garbled.start()) + 1
         raise CouldNotTell(

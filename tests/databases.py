@@ -43,14 +43,14 @@ def free_port():
 
 
 @contextmanager
-def postgresql_server():
+def postgresql_server(encoding="UTF8"):
     import psycopg
 
     initdb, postgres = program("initdb"), program("postgres")
     with _folder() as folder:
         (folder / "password").write_text(PASSWORD)
         (folder / "password").chmod(0o644)
-        options = ["--no-sync", "--encoding=UTF8", "--no-locale", "--auth=scram-sha-256", "--pwfile=password"]
+        options = ["--no-sync", f"-E{encoding}", "--no-locale", "--auth=scram-sha-256", "--pwfile=password"]
         _run([initdb, "-D", "data", "-U", "harness", *options], folder)
         speed = ["fsync=off", "synchronous_commit=off", "full_page_writes=off", "autovacuum=off", "jit=off"]
         speed += ["wal_level=minimal", "max_wal_senders=0", "shared_buffers=32MB", "max_wal_size=64MB"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from harness.seeding.splitting import BadScript, Statement
+from harness.seeding.splitting import BadScript, Statement, rewrite
 
 _DEFINE = r"(?:CREATE(?: OR REPLACE)?|DROP|ALTER)"
 _ABOUT_A_DATABASE = rf"{_DEFINE} DATABASE\b"
@@ -14,6 +14,7 @@ _SKIPPED = {
     "postgresql": (
         rf"USE\b|{_ABOUT_A_DATABASE}|(?:COMMENT|GRANT|REVOKE|SECURITY LABEL)\b.* ON DATABASE\b"
         r"|ALTER (?:ROLE|USER) \S+ IN DATABASE\b|ALTER [^,(]*(?:\(.*\))? OWNER TO \S+$"
+        r"|SELECT \* FROM pg_catalog\.pg_restore_\w+_stats\b"
     ),
     "mariadb": rf"USE\b|{_DEFINE} (?:DATABASE|SCHEMA)\b|SET @@GLOBAL\.GTID_",
     "mssql": rf"{_ABOUT_A_DATABASE}|IF .*\bsp_fulltext_database\b|EXEC sys\.sp_db_vardecimal_",
@@ -25,26 +26,40 @@ _REFUSED = {
     "mssql": rf'\b{_ABOUT_A_DATABASE}|(?<![\w"])USE\b(?! HINT| PLAN)',
 }
 _CONTENT = re.compile(r"\b(?:CREATE TABLE|INSERT)\b", re.IGNORECASE)
-_LEADING_USE = re.compile(r'USE\b\s*(?:\[[^\]]*\]|"[^"]*"|`[^`]*`|[\w$]+)\s*;?', re.IGNORECASE)
+_NAME = r'(?:\[[^\]]*\]|"[^"]*"|`[^`]*`|[\w$]+)'
+_LEADING_USE = re.compile(rf"USE\b\s*({_NAME})\s*;?", re.IGNORECASE)
+_HAS_DEFINER = re.compile(rf"{_DEFINE}(?: ALGORITHM ?= ?\w+)? DEFINER\b", re.IGNORECASE)
+_DEFINER = r"""\bDEFINER\s*=\s*(?:`[^`]*`|'[^']*'|"[^"]*"|[\w$.%@-]|\(\))++"""
+_BEFORE_A_TABLE = r"\b(?:FROM|JOIN|INTO|UPDATE|TABLE|EXISTS|REFERENCES|VIEW)\s+"
+_GRANT_ON_DATABASE = re.compile(r'(?:GRANT|REVOKE)\b.* ON "?(\w+)"?\.\*', re.IGNORECASE)
 _QUALIFIER = re.compile(r'(?<![\w".@])"?(\w++)"? ?\.')
 
 
 def confine(statements: list[Statement], dialect: str, other_databases: Collection[str]) -> list[Statement]:
     """Leave out what only picks or makes the dump's database. Refuse the rest of what would leave ours."""
     skipped, refused = (re.compile(patterns[dialect], re.IGNORECASE) for patterns in (_SKIPPED, _REFUSED))
-    others = {re.sub(r"\W", "_", name).casefold() for name in other_databases}
-    kept = []
+    others = {_in_outline(name).casefold() for name in other_databases}
+    kept, own = [], set()
     for statement in statements:
+        if dialect in ("mariadb", "mssql") and (use := _LEADING_USE.match(statement.sql)):
+            own.add(use[1].strip('[]"`'))
         statement = _without_leading_use(statement)
         outline = statement.outline
         if not outline or (skipped.match(outline) and not _CONTENT.search(outline)):
+            continue
+        if (grant := _GRANT_ON_DATABASE.match(outline)) and grant[1] in map(_in_outline, own):
             continue
         if found := refused.search(outline):
             raise BadScript(
                 statement.line,
                 f"{found[0].strip('; ')} would reach outside the scenario's database. Take it out.",
             )
-        for name in _QUALIFIER.findall(outline) if others else ():
+        if dialect == "mariadb" and _HAS_DEFINER.match(outline):
+            # The view or routine would load, and then fail at each use where its account is missing.
+            statement = rewrite(statement, dialect, _DEFINER, count=1)
+        for name in own:
+            statement = _without_qualifier(statement, dialect, name)
+        for name in _QUALIFIER.findall(statement.outline) if others else ():
             if name.casefold() in others:
                 raise BadScript(
                     statement.line,
@@ -52,6 +67,26 @@ def confine(statements: list[Statement], dialect: str, other_databases: Collecti
                 )
         kept.append(statement)
     return kept
+
+
+def _in_outline(name: str) -> str:
+    return re.sub(r"\W", "_", name)
+
+
+def _without_qualifier(statement: Statement, dialect: str, database: str) -> Statement:
+    """`game.hero` becomes `hero`, in a script that has said `USE game`."""
+    in_outline = _in_outline(database)
+    if in_outline.casefold() not in statement.outline.casefold():
+        return statement
+    name = re.escape(database)
+    qualifier = rf"(?<![\w$.@])(?:`{name}`|\[{name}\]|{name})\s*\.\s*"
+    of_three = rf"{qualifier}(?:\.|(?={_NAME}\s*\.))"
+    if dialect == "mssql":
+        return rewrite(statement, dialect, of_three)
+    # With a table or an alias of the same name, `game.hero` may be a column.
+    if re.search(rf'\b{in_outline}\b(?!"? ?\.)', statement.outline, re.IGNORECASE):
+        return rewrite(statement, dialect, rf"(?P<word>{_BEFORE_A_TABLE}){qualifier}|{of_three}", r"\g<word>")
+    return rewrite(statement, dialect, qualifier)
 
 
 def _without_leading_use(statement: Statement) -> Statement:

@@ -1,7 +1,7 @@
 """Splits a SQL script as its engine's own client would, in one pass."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class BadScript(ValueError):
         self.line = line
 
 
-_GO = r"(?P<go>^[ \t]*+GO(?:[ \t]++(?P<times>\d{1,6}))?[ \t]*+(?:--.*+)?$)"
+_GO = r"(?P<go>^[ \t]*+GO(?:[ \t]++(?P<times>\d{1,6}))?[ \t\r]*+(?:--.*+)?$)"
 _TOKENS = {
     "sqlite": rf"""{_GO}|(?P<comment>--.*)|(?P<block>/\*)|(?P<string>')|(?P<name>["`\[])|(?P<end>;)""",
     "postgresql": (
@@ -43,9 +43,15 @@ _REST_OF_ESCAPED = {
     "'": re.compile(r"(?:[^'\\]++|\\.|'')*+'", re.DOTALL),
     '"': re.compile(r'(?:[^"\\]++|\\.|"")*+"', re.DOTALL),
 }
+_OPAQUE = {
+    "mariadb": (
+        r"""(?s:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|/\*(?!M?!).*?\*/)|`[^`]*+`|--(?!\S).*|#.*"""
+    ),
+    "mssql": r"""'[^']*+'|"[^"]*+"|\[(?:[^\]]++|\]\])*+\]|(?s:/\*.*?\*/)|--.*""",
+}
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 _REST_OF_LINE = re.compile(r".*")
-_END_OF_COPY = re.compile(r"^\\\.$", re.MULTILINE)
+_END_OF_COPY = re.compile(r"^\\\.(\r*)$", re.MULTILINE)
 _COPY = re.compile(r"COPY\b.*\bFROM STDIN\b", re.IGNORECASE)
 _HARMLESS_META = re.compile(r"\\(?:c|connect|restrict|unrestrict|echo|encoding|set ON_ERROR_STOP)\b")
 
@@ -61,7 +67,22 @@ _END = re.compile(r"\s*END\b(?!\s+(?:IF|LOOP|WHILE|REPEAT|CASE|FOR)\b)", re.IGNO
 
 
 def split(script: str, dialect: str) -> list[Statement]:
+    if dialect in ("sqlite", "mariadb"):  # Their clients do this even inside a string.
+        script = script.replace("\r\n", "\n")
     return _Splitter(script, dialect).run()
+
+
+def rewrite(statement: Statement, dialect: str, pattern: str, new: str = "", count: int = 0) -> Statement:
+    """Replace what `pattern` matches, except inside strings, comments and quoted names."""
+    pieces, start = [], 0
+    for found in re.finditer(f"(?P<wanted>{pattern})|{_OPAQUE[dialect]}", statement.sql, re.IGNORECASE):
+        if found["wanted"]:
+            pieces.append(statement.sql[start : found.start()] + found.expand(new))
+            start = found.end()
+            if len(pieces) == count:
+                break
+    sql = "".join(pieces) + statement.sql[start:]
+    return replace(statement, sql=sql, outline="; ".join(part.outline for part in split(sql, dialect)))
 
 
 class _Splitter:
@@ -206,7 +227,8 @@ class _Splitter:
         if end is None:
             raise BadScript(line, "The data of this COPY never ends with a line of \\.")
         self._position = end.end()
-        return self._text[start : end.start()]
+        # The data's lines end as its last one does.
+        return self._text[start : end.start()].replace(f"{end[1]}\n", "\n")
 
     def _line_at(self, position: int) -> int:
         self._line += self._text.count("\n", self._counted, position)

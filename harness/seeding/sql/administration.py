@@ -52,6 +52,9 @@ class Administrator:
         if self._dialect == "postgresql":
             # template0, because a visitor to the default template would make this fail.
             options = f" TEMPLATE {self._quote(template or 'template0')}"
+            # A server set up with no locale has no encoding either, and drivers then give a game bytes.
+            if self.connection.scalar(text("SHOW server_encoding")) == "SQL_ASCII":
+                options += " ENCODING 'UTF8'"
         elif self._dialect == "mariadb":
             options = " CHARACTER SET utf8mb4"
         self._execute(f"CREATE DATABASE {self._quote(name)}{options}")

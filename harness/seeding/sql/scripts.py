@@ -1,5 +1,6 @@
 """Reads SQL fixtures, and runs them."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,9 +12,22 @@ from sqlalchemy import Connection
 from harness import limits
 from harness.errors import CouldNotTell
 from harness.seeding.confining import confine
-from harness.seeding.splitting import BadScript, Statement, split
+from harness.seeding.splitting import BadScript, Statement, rewrite, split
 from harness.seeding.sql.urls import words
 from harness.textfiles import read_text
+
+# What a pg_dump says of its source's roles, disks and version. It holds only if this server has them too.
+_OF_THE_SOURCE = re.compile(
+    r"(?:GRANT|REVOKE|ALTER DEFAULT PRIVILEGES|CREATE POLICY|COMMENT ON (?:EXTENSION|POLICY)"
+    r"|SET (?:SESSION AUTHORIZATION|transaction_timeout|default_tablespace))\b",
+    re.IGNORECASE,
+)
+_NOT_ON_THIS_SERVER = {"42704", "22023", "42501"}  # no such object, no such value, no right
+_NO_ENCODING = re.compile(r"SET client_encoding = 'SQL_ASCII'", re.IGNORECASE)
+_UNKNOWN_COLLATION = 1273
+# MySQL 8 and MariaDB 11 have these by default. The stand-ins are in every version of both.
+_NEWER_COLLATION = r"\b(?P<set>utf8mb[34])_(?:0900|uca1400)_"
+_STAND_INS = {r"a[is]_ci\b": r"\g<set>_unicode_520_ci", r"(?:a[is]_cs|bin)\b": r"\g<set>_bin"}
 
 
 @dataclass(frozen=True)
@@ -49,9 +63,9 @@ def run_script(connection: Connection, script: Script, other_databases: Collecti
     try:
         for statement in _statements(script, frozenset(other_databases)):
             try:
-                _execute(cursor, statement)
+                _execute_adapted(cursor, statement, script.dialect)
             except (connection.dialect.loaded_dbapi.Error, ValueError) as error:
-                first_line = statement.sql.partition("\n")[0][:100]
+                first_line = statement.sql.partition("\n")[0][:100].rstrip()
                 raise BadScript(statement.line, f"{words(error)}\n  {first_line}") from None
     except BadScript as error:
         raise CouldNotTell(f"{script.path}:{error.line}: {error}") from None
@@ -63,7 +77,29 @@ def run_script(connection: Connection, script: Script, other_databases: Collecti
 
 @lru_cache(maxsize=16)
 def _statements(script: Script, other_databases: frozenset[str]) -> list[Statement]:
-    return confine(split(read_text(script.path), script.dialect), script.dialect, other_databases)
+    text = read_text(script.path, keep_returns=True)
+    return confine(split(text, script.dialect), script.dialect, other_databases)
+
+
+def _execute_adapted(cursor: Any, statement: Statement, dialect: str) -> None:
+    if dialect == "postgresql" and _OF_THE_SOURCE.match(statement.outline):
+        try:
+            with cursor.connection.transaction():  # a savepoint, if the script has begun one
+                _execute(cursor, statement)
+        except cursor.connection.Error as error:
+            if error.sqlstate not in _NOT_ON_THIS_SERVER:
+                raise
+    elif dialect == "mariadb":
+        try:
+            _execute(cursor, statement)
+        except cursor.connection.Error as error:
+            if error.args[:1] != (_UNKNOWN_COLLATION,):
+                raise
+            for ending, stand_in in _STAND_INS.items():
+                statement = rewrite(statement, dialect, _NEWER_COLLATION + ending, stand_in)
+            _execute(cursor, statement)
+    elif not _NO_ENCODING.match(statement.sql):  # The driver would then send nothing but ASCII.
+        _execute(cursor, statement)
 
 
 def _execute(cursor: Any, statement: Statement) -> None:

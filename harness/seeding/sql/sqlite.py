@@ -1,5 +1,6 @@
 """A scenario's database as a SQLite file."""
 
+import re
 import sqlite3
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -21,7 +22,16 @@ def _open() -> sqlite3.Connection:
     connection = sqlite3.connect(f"{_opening.get().as_uri()}?mode=rw", uri=True)
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     connection.execute("PRAGMA synchronous = OFF")
+    if sqlite3.sqlite_version_info < (3, 50):  # Dumps use it from that version on.
+        connection.create_function("unistr", 1, _unistr, deterministic=True)
     return connection
+
+
+def _unistr(text: str | None) -> str | None:
+    def character(escape: re.Match[str]) -> str:
+        return "\\" if escape[1] == "\\" else chr(int(escape[1].lstrip("uU+"), 16))
+
+    return text and re.sub(r"\\(\\|U\w{8}|u?\w{4}|\+\w{6}|)", character, text)
 
 
 # One engine for all files, because compiled statements are cached by engine.

@@ -62,6 +62,8 @@ def server_engine(url: URL, *, query_seconds: float | None = None, **options: An
         _TIMEOUT_ARGUMENTS[dialect]: 5,
         **(_query_limit(url, query_seconds) if query_seconds else {}),
     }
+    if dialect == "postgresql":  # From a SQL_ASCII database the driver would give bytes.
+        arguments["client_encoding"] = "utf8"
     try:
         return create_engine(url.set(drivername=_DRIVERS[dialect]), connect_args=arguments, **options)
     except ImportError:
