@@ -1,5 +1,6 @@
 """Finds a profile's file, follows `extends`, and words what is wrong with it."""
 
+import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,9 +67,11 @@ def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
 def _locate(name: str, folder: Path) -> Path:
     if name in bundled_names():
         return _BUNDLED / f"{name}.toml"
-    path = folder / Path(name).expanduser()
-    if not path.is_file():
-        choices = [*bundled_names(), *(str(Path(name).with_name(p.name)) for p in path.parent.glob("*.toml"))]
+    # pathlib's own raise for an unknown user, and for a name that no file can have.
+    path = folder / os.path.expanduser(name)  # noqa: PTH111
+    if not os.path.isfile(path):  # noqa: PTH113
+        beside = path.parent.glob("*.toml") if os.path.isdir(path.parent) else ()  # noqa: PTH112
+        choices = [*bundled_names(), *(str(Path(name).parent / file.name) for file in beside)]
         raise CouldNotTell(
             f'The profile "{name}" is neither bundled nor a file in {folder}.{did_you_mean(name, choices)}'
         )

@@ -103,3 +103,13 @@ def test_a_value_that_holds_a_placeholder_stays_as_it_is():
 def test_an_unknown_placeholder_gets_the_nearest_name():
     with pytest.raises(CouldNotTell, match='Did you mean "port"'):
         fill("{prot}", {"port": 1, "host": "x"})
+
+
+@pytest.mark.parametrize(
+    "name", ["", ".", "/", "~nobody-at-all/a.toml", r"a\u0000/b", "a" * 300, "a" * 300 + "/b"]
+)
+def test_extending_what_cannot_be_a_file_is_refused(tmp_path, name):
+    write(tmp_path, "", "pyproject.toml")
+    (tmp_path / "game").mkdir()
+    with pytest.raises(CouldNotTell, match="neither bundled nor a file"):
+        load_profile(write(tmp_path / "game", f'extends = "{name}"'))
