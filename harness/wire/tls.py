@@ -75,6 +75,9 @@ def _context(verify: bool, authority: str | None) -> ssl.SSLContext:
         context.verify_mode = ssl.CERT_NONE
         return context
     try:
-        return ssl.create_default_context(cafile=authority)
+        context = ssl.create_default_context(cafile=authority)
     except OSError as error:
         raise CouldNotTell(f"Cannot load connection.tls_ca, {authority}: {error.strerror}.") from None
+    if authority:  # From 3.13 on, Python insists on extensions that a home-made authority seldom has.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context

@@ -3,6 +3,7 @@ import select
 import socket
 import ssl
 import struct
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -180,6 +181,26 @@ def test_tls_with_a_trusted_certificate_counts_ciphertext(connect, certificate):
     client, told = talk_over_tls(connect, context, tls_ca=authority, tls_name="game.test")
     assert told == ["You said hi\n"]
     assert min(client.bytes_sent, client.bytes_received) > 200
+
+
+def test_a_home_made_authority_is_trusted_where_python_is_strict(connect, tmp_path, monkeypatch):
+    def openssl(words):
+        subprocess.run(["openssl", *words.split()], cwd=tmp_path, check=True, capture_output=True)
+
+    def strict_context(**keys):  # as from Python 3.13 on
+        context = usual_context(**keys)
+        context.verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    new_key = "req -newkey rsa:2048 -nodes"
+    openssl(f"{new_key} -x509 -subj /CN=home -keyout ca.key -out ca.pem")
+    openssl(f"{new_key} -subj /CN=game.test -keyout game.key -out game.csr")
+    openssl("x509 -req -in game.csr -CA ca.pem -CAkey ca.key -set_serial 1 -out game.pem")
+    context, usual_context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.create_default_context
+    context.load_cert_chain(tmp_path / "game.pem", tmp_path / "game.key")
+    monkeypatch.setattr(ssl, "create_default_context", strict_context)
+    _, told = talk_over_tls(connect, context, tls_ca=str(tmp_path / "ca.pem"), tls_name="game.test")
+    assert told == ["You said hi\n"]
 
 
 def test_tls_refuses_an_unknown_authority_or_the_wrong_name_unless_told_not_to(connect, certificate):
