@@ -15,11 +15,12 @@ _WHOLE_NUMBER = re.compile(r"\s*[-+]?\d+\s*|true|false", re.IGNORECASE)
 class KnownTable:
     """Its columns are untyped, so that the database itself reads each value, as it would in a fixture."""
 
-    def __init__(self, schema: str | None, name: str, columns: list[ReflectedColumn]) -> None:
+    def __init__(self, schema: str | None, name: str, columns: list[ReflectedColumn], dialect: str) -> None:
         self.name = name
         self._whole_numbers = {column["name"] for column in columns if isinstance(column["type"], Integer)}
         self._generated = next((column["name"] for column in columns if column.get("autoincrement")), None)
-        self.core = Table(name, MetaData(), schema=schema)
+        # SQL Server refuses OUTPUT on a table with a trigger. Without it, the id comes from scope_identity().
+        self.core = Table(name, MetaData(), schema=schema, implicit_returning=dialect != "mssql")
         for column in columns:
             generated = column["name"] == self._generated
             kind = BigInteger() if generated else NullType()
@@ -80,7 +81,7 @@ def _reflect(connection: Connection, name: str) -> KnownTable:
             f'The database has no table "{name}", nor any other. Does the scenario use a fixture?'
         )
     found = _match(name, names, "The database has no table")
-    return KnownTable(schema, found, inspector.get_columns(found, schema))
+    return KnownTable(schema, found, inspector.get_columns(found, schema), connection.dialect.name)
 
 
 def _match(name: str, names: list[str], missing: str) -> str:

@@ -1,6 +1,7 @@
 """Database URLs, the drivers behind them, and the wording of their errors."""
 
 import math
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,8 +24,11 @@ _DIALECTS = {
 _DRIVERS = {"postgresql": "postgresql+psycopg", "mariadb": "mysql+pymysql", "mssql": "mssql+pymssql"}
 _TIMEOUT_ARGUMENTS = {"postgresql": "connect_timeout", "mariadb": "connect_timeout", "mssql": "login_timeout"}
 DEFAULT_PORTS = {"postgresql": 5432, "mariadb": 3306, "mssql": 1433}
-# Waiting mends none of these.
-_LASTING = ("authentication failed", "access denied", "login failed", "does not exist", "unknown database")
+# Waiting mends none of these. A SQL Server that is starting "does not exist", and then refuses logins.
+_LASTING = re.compile(
+    r'authentication failed|access denied|login failed(?!.*upgrade mode)|" does not exist|unknown database',
+    re.IGNORECASE,
+)
 
 
 def parse(text: str) -> URL:
@@ -93,7 +97,7 @@ def connect_patiently(engine: Engine, url: URL, seconds: float) -> Connection:
             return engine.connect()
         except DBAPIError as error:
             said = words(error, url)
-            if any(sign in said.lower() for sign in _LASTING):
+            if _LASTING.search(said):
                 raise CouldNotTell(f"The database at {masked(url)} refused the connection: {said}") from None
             if time.monotonic() >= deadline:
                 raise CouldNotTell(
@@ -112,6 +116,8 @@ def words(error: Exception, url: URL | None = None) -> str:
     match original.args:
         case (int(), str(message)) if message:
             said = message
+        case (int(), bytes(raw)) | ((int(), bytes(raw)),):  # pymssql
+            said = raw.decode(errors="replace").strip()
         case _:
             said = str(original).strip()
     for password in (url.password, url.query.get("password")) if url else ():
