@@ -150,3 +150,12 @@ def test_a_thousand_scenarios_and_ten_thousand_turns(driver, tmp_path):
     assert texts(driver, "#log .marked span:last-child") == ["round 6999"]
     press(driver, "/", "balm 998")
     assert texts(driver, "h2") == ["Balm 998passed"]
+
+
+def test_a_range_has_no_ring_as_it_expects_no_one_value(driver, tmp_path):
+    timeline = balm()
+    timeline.visits[0].checks[-1].wanted, timeline.visits[0].checks[-1].expected = "at most 20", None
+    show(driver, tmp_path, timeline)
+    assert texts(driver, ".chart .check.failed text") == ["expected at most 20"]
+    assert texts(driver, ".chart .check.failed circle") == []
+    assert len(texts(driver, ".chart .check.passed circle")) == 2

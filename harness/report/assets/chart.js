@@ -93,7 +93,10 @@ function checkMark(check, { x, y, width }, labelled) {
     "g",
     { class: check.passed ? "check passed" : "check failed" },
     svg("line", { x1: cx, x2: cx, y1: cy, y2: actual ?? cy }),
-    svg("circle", { cx, cy, r: 7.5 }, svg("title", {}, text)),
+    // A ring is at the expected value. A range has none, so a square marks the value that was judged.
+    wanted === null
+      ? svg("rect", { x: cx - 6.5, y: cy - 6.5, width: 13, height: 13 }, svg("title", {}, text))
+      : svg("circle", { cx, cy, r: 7.5 }, svg("title", {}, text)),
     labelled && svg("text", { class: toTheLeft ? "end" : "start", x: cx + (toTheLeft ? -14 : 14), y: cy + 4 }, text),
   );
 }
