@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.errors import CouldNotTell
+from harness.runtime import close_all
 from tests.runtime.helpers import SAMPLE_SERVER
 
 PREPARED = (
@@ -56,11 +57,46 @@ def test_parallel_scenarios_share_one_preparation(make, game):
         assert len(set(pool.map(built, runtimes))) == 1
 
 
-def test_a_failed_preparation_is_not_cached(make, game, project):
-    (project / "migrate.sh").write_text("touch built; echo no database; exit 1")
+def test_a_failed_preparation_is_tried_once_in_a_run_and_is_not_cached(make, game, project):
+    tries = project / "tries"
+    (project / "migrate.sh").write_text(f'echo try >> "{tries}"; touch built; echo no database; exit 1')
     for _ in range(2):
         with pytest.raises(CouldNotTell, match=r"exited with status 1. Its last lines:\n  no database"):
             built(make(PREPARED))
+    assert tries.read_text() == "try\n"
+    close_all()
+    with pytest.raises(CouldNotTell, match="exited with status 1"):
+        built(make(PREPARED))
+    assert tries.read_text() == "try\ntry\n"
+    (project / "migrate.sh").write_text("echo mended > built")
+    assert built(make(PREPARED)) == "mended\n"
+
+
+@pytest.mark.parametrize(
+    "text", [PREPARED, SAMPLE_SERVER + 'copy = { game = "game" }'], ids=["prepared", "not"]
+)
+@pytest.mark.parametrize("links", [{"game/a": "."}, {"game/a": ".."}, {"game/a": "../b", "b/c": "../game"}])
+def test_a_link_that_leads_round_in_a_circle_is_refused(make, game, project, text, links):
+    (project / "b").mkdir()
+    for name, target in links.items():
+        (project / name).symlink_to(target)
+    with pytest.raises(CouldNotTell, match=r"server.copy would never end: .*/game/a(/c)? is a link to "):
+        make(text).prepare({})
+
+
+def test_two_links_to_one_folder_are_no_circle(make, game):
+    (game / "rooms").mkdir()
+    (game / "rooms/inn").write_text("warm")
+    for name in "a", "b":
+        (game / name).symlink_to("rooms")
+    runtime = make(SAMPLE_SERVER + 'copy = { "." = "game" }')
+    runtime.prepare({})
+    assert [(runtime.workdir / name / "inn").read_text() for name in "ab"] == ["warm", "warm"]
+
+
+def test_the_scratch_folder_is_not_copied_into_itself(make):
+    with pytest.raises(CouldNotTell, match=r"would never end: .* is the scratch folder"):
+        make(SAMPLE_SERVER + 'copy = { again = "{workdir}" }').prepare({})
 
 
 def test_a_copy_cannot_write_through_a_link(make, game, project):
