@@ -96,6 +96,8 @@ class ContainerRuntime(ManagedRuntime):
             init=True,
             user="0:0" if as_root else us,
             healthcheck={"test": ["NONE"]},  # Its probes would be connections that no step made.
+            # SELinux would deny it the mounts, and a label on them would change the user's files.
+            security_opt=["label=disable"],
             mounts=[
                 Mount(str(inside), str(folder), type="bind", read_only=inside != Path(_WORKDIR))
                 for folder, inside in self._mounts.items()

@@ -2,19 +2,26 @@
 
 import contextlib
 import functools
+import ipaddress
+import json
 import logging
 import os
 import socket
+import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import urlsplit
 
+import docker.auth
 import docker.errors
 from docker import DockerClient
 from testcontainers.core.config import testcontainers_config
 from testcontainers.core.container import DockerContainer
 from testcontainers.core.docker_client import DockerClient as TestcontainersClient
+from testcontainers.core.docker_client import get_docker_host
 from testcontainers.core.network import Network
 
 from harness.errors import CouldNotTell
@@ -22,6 +29,8 @@ from harness.runtime.ports import LOOPBACK
 from harness.runtime.resources import OWNER_LABEL, Resources, is_abandoned, resources
 
 _MACHINE_LABEL = "mud-harness.machine"
+_PORT_SECONDS = 30
+_config_lock = threading.RLock()
 # The HTTP library's errors are OSErrors.
 ERRORS = (docker.errors.DockerException, OSError)
 
@@ -52,6 +61,19 @@ def has_image(name: str) -> bool:
         except docker.errors.ImageNotFound:
             return False
     return True
+
+
+def pull(name: str) -> None:
+    login = None
+    if config := os.environ.get("DOCKER_AUTH_CONFIG"):
+        registry, _ = docker.auth.resolve_repository_name(name)
+        try:
+            login = docker.auth.load_config(config_dict=json.loads(config)).resolve_authconfig(registry)
+        except (ValueError, TypeError, AttributeError):
+            raise CouldNotTell(
+                "DOCKER_AUTH_CONFIG is not JSON of the form of Docker's config.json."
+            ) from None
+    client().images.pull(name, auth_config=login)
 
 
 def is_running(container: str) -> bool:
@@ -86,20 +108,33 @@ class Started:
             options |= {"network": SimpleNamespace(name=network), "network_aliases": alias and [alias]}
         self._resources.closers.append(self.remove)
         try:
-            with docker_errors(f"start a container of {image}"):
+            with docker_errors(f"start a container of {image}"), _without_login():
                 labels = _labels(self._resources)
                 container = DockerContainer(image, env=dict(env), name=self.name, labels=labels, **options)
                 container.image = image  # It is here already, so no registry's prefix applies.
                 container.ports = {f"{port}/tcp": (LOOPBACK, None) for port in ports}
                 with contextlib.closing(container.get_docker_client().client):
                     container.start()
-                bindings = self._api.inspect_container(self.name)["NetworkSettings"]["Ports"] or {}
+            self.published = self._await_ports(ports)
         except BaseException:
             self.remove()
             raise
-        self.published = {
-            port: int(bound[0]["HostPort"]) for port in ports if (bound := bindings.get(f"{port}/tcp"))
-        }
+
+    def _await_ports(self, ports: Sequence[int]) -> dict[int, int]:
+        """Docker Desktop publishes them a moment after the start. A container that has ended has none."""
+        deadline = time.monotonic() + _PORT_SECONDS
+        while True:
+            with docker_errors("describe the container"):
+                found = self._api.inspect_container(self.name)
+            bindings = found["NetworkSettings"]["Ports"] or {}
+            published = {
+                port: int(bound[0]["HostPort"]) for port in ports if (bound := bindings.get(f"{port}/tcp"))
+            }
+            if published.keys() == set(ports) or not found["State"]["Running"]:
+                return published
+            if time.monotonic() > deadline:
+                raise CouldNotTell(f"Docker did not publish the container's ports within {_PORT_SECONDS} s.")
+            time.sleep(0.05)
 
     def attach(self) -> socket.socket:
         """The container's input and output."""
@@ -146,7 +181,7 @@ class PrivateNetwork:
         self._api = client().api
         self.name = _new_name(self._resources)
         self._resources.closers.append(self.remove)
-        with docker_errors("create a network"):
+        with docker_errors("create a network"), _without_login():
             network = Network(docker_network_kw={"labels": _labels(self._resources)})
             network.name = self.name
             network.create()
@@ -160,10 +195,36 @@ class PrivateNetwork:
             self._resources.closers.remove(self.remove)
 
 
+@contextlib.contextmanager
+def _without_login() -> Iterator[None]:
+    """Each new client of testcontainers would log in to the first registry of DOCKER_AUTH_CONFIG."""
+    with _config_lock:
+        config, testcontainers_config._docker_auth_config = testcontainers_config._docker_auth_config, None
+        try:
+            yield
+        finally:
+            testcontainers_config._docker_auth_config = config
+
+
+def _require_this_machine() -> None:
+    url = urlsplit(get_docker_host() or "")
+    if url.scheme in ("tcp", "ssh", "http", "https") and url.hostname:
+        address = ipaddress.ip_address(socket.gethostbyname(url.hostname))
+        is_ours = address.is_loopback or address.is_unspecified
+        if not is_ours and str(address) != socket.gethostbyname(socket.gethostname()):
+            raise CouldNotTell(
+                f"Docker is on another machine ({url.hostname}), whose loopback and folders the harness "
+                "cannot reach. Run the harness there, or unset DOCKER_HOST, or use runtime=process with a "
+                "database URL."
+            )
+
+
 @functools.cache
 def _connect(held: Resources) -> DockerClient:
     try:
-        connected: DockerClient = TestcontainersClient().client
+        _require_this_machine()
+        with _without_login():
+            connected: DockerClient = TestcontainersClient().client
         _remove_abandoned(connected, held)
         asked = os.environ.get("TESTCONTAINERS_RYUK_DISABLED")
         if asked is None and not connected.images.list(testcontainers_config.ryuk_image):
@@ -171,8 +232,11 @@ def _connect(held: Resources) -> DockerClient:
                 True  # The clean-up process does its work, and needs no image.
             )
     except ERRORS as error:
-        denied = "Permission denied" in str(error)
-        cause = "this user may not use its socket" if denied else "it is not installed, or not running"
+        cause = reason(error)
+        if "Permission denied" in cause:
+            cause = "this user may not use its socket"
+        elif "FileNotFoundError" in cause or "Connection refused" in cause:
+            cause = "it is not installed, or not running"
         where = f" at {os.environ['DOCKER_HOST']}" if os.environ.get("DOCKER_HOST") else ""
         raise CouldNotTell(
             f"Cannot reach Docker{where}: {cause}. Mend that, or use runtime=process, which needs no Docker."

@@ -61,7 +61,7 @@ def choose(candidates: str | tuple[str, ...], key: str) -> str:
     if wanted not in _failures:
         print(f"Pulling the image {wanted}.", file=sys.__stderr__)
         try:
-            engine.client().images.pull(wanted)
+            engine.pull(wanted)
         except engine.ERRORS as error:
             _failures[wanted] = engine.reason(error)
         else:
