@@ -70,8 +70,9 @@ def build(folder: Path, architecture: str, extra_flags: list[str]) -> None:
 def platform_tag(architecture: str) -> str:
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         return "manylinux_{}_{}_{}".format(*OLDEST_GLIBC, architecture)
-    host = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-    return host.replace("universal2", platform.machine())
+    if sys.platform == "darwin":  # The binaries are for its containers, so any version of macOS will do.
+        return "macosx_11_0_arm64" if architecture == "aarch64" else "macosx_10_9_x86_64"
+    return sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 
 class ClockBuildHook(BuildHookInterface):  # type: ignore[type-arg]
