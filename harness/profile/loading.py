@@ -60,6 +60,7 @@ def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for folder, file in reversed(list(zip(folders, files, strict=True))):
         _drop_alternatives(merged, file.data)
+        _drop_database_variables(merged, file.data)
         merged = _merge(merged, _with_folder(file.data, folder))
     return merged
 
@@ -116,6 +117,13 @@ def _drop_alternatives(inherited: dict[str, Any], data: dict[str, Any]) -> None:
         if isinstance(old, dict) and isinstance(new, dict) and keys & new.keys():
             for key in keys - new.keys():
                 old.pop(key, None)
+
+
+def _drop_database_variables(inherited: dict[str, Any], data: dict[str, Any]) -> None:
+    """With `database = false`, nothing could fill them."""
+    match data, inherited:
+        case {"database": False}, {"server": {"env": dict(env)} as server}:
+            server["env"] = {name: text for name, text in env.items() if "{database_" not in str(text)}
 
 
 def _merge(inherited: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:

@@ -113,3 +113,8 @@ def test_extending_what_cannot_be_a_file_is_refused(tmp_path, name):
     (tmp_path / "game").mkdir()
     with pytest.raises(CouldNotTell, match="neither bundled nor a file"):
         load_profile(write(tmp_path / "game", f'extends = "{name}"'))
+
+
+def test_taking_the_database_away_takes_the_inherited_variables_that_name_it(tmp_path):
+    text = "extends = 'reference'\ndatabase = false\n[server]\ncommand = ['game']\nenv = { A = 'b' }"
+    assert load_profile(write(tmp_path, text)).server.env == {"A": "b"}
