@@ -1,6 +1,6 @@
 """tbaMUD is no part of this project, so the live tests need a build of it in TBAMUD_HOME."""
 
-import os
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -10,8 +10,9 @@ from harness.game import Game
 from harness.profile import load_profile
 from harness.runtime import create_runtime
 from harness.seeding import Plan, Seeder
+from tests.profiles.games import needs
 
-live = pytest.mark.skipif("TBAMUD_HOME" not in os.environ, reason="TBAMUD_HOME names no build of tbaMUD")
+live = needs("tbamud")
 
 # A standing, fed warrior of 17 regains 13 HP a tick.
 REGENERATION = [10, 23, 36, 49, 62, 75, 88]
@@ -48,7 +49,7 @@ def test_the_scratch_folder_gets_a_loopback_config_and_mortal_players(tmp_path, 
     plan.add_character("Tester")
     plan.set_field("Tester", "current HP", 7)
     runtime = create_runtime("process", profile, workdir=workdir, project=tmp_path)
-    values = {**runtime.values, "setting.password_hash": "HASH"}
+    values = {**runtime.values, "setting.password_hash": "HASH", "setting.config": "free_rent = 0"}
     try:
         runtime.prepare(values)
     finally:
@@ -59,7 +60,7 @@ def test_the_scratch_folder_gets_a_loopback_config_and_mortal_players(tmp_path, 
     def lines(name):
         return [line for line in (workdir / "lib" / name).read_text().splitlines() if line[0] != "*"]
 
-    assert lines("etc/config") == ["dflt_ip = 127.0.0.1", "nameserver_is_slow = 1"]
+    assert lines("etc/config") == ["dflt_ip = 127.0.0.1", "nameserver_is_slow = 1", "free_rent = 0"]
     assert lines("plrfiles/index") == ["1 placeholder 1 0 0", "2 tester 1 0 1900000000", "~"]
     assert {"Id  : 2", "Pass: HASH", "Hit : 7/20", "Last: 1900000000"} < {*lines("plrfiles/P-T/tester.plr")}
     assert (build / "lib/plrfiles/index").read_text() == "1 owner 34 0 0\n~\n"
@@ -113,3 +114,70 @@ def test_twenty_runs_have_identical_turns(tmp_path):
     runs = [[(turn.ended_at, turn.vitals, turn.raw) for turn in regeneration(tmp_path)] for _ in range(20)]
     assert [vitals["hp"] for _, vitals, _ in runs[0]] == REGENERATION
     assert runs == [runs[0]] * 20
+
+
+# As `stat` shows each: its spell, what it modifies, and the flag that it sets.
+@live
+@pytest.mark.parametrize(
+    ("effect", "shown"),
+    [
+        ("armor", r"armor +\+2 to ARMOR$"),
+        ("bless", r"bless +\+2 to HITROLL$"),
+        ("blindness", r"blindness +\+2 to HITROLL, sets BLIND,"),
+        ("curse", r"curse +\+2 to HITROLL, sets CURSE,"),
+        ("detect invisibility", r"detect invisibility +\+2 to NONE, sets DET-INVIS,"),
+        ("infravision", r"infravision +\+2 to NONE, sets INFRA,"),
+        ("invisibility", r"invisibility +\+2 to ARMOR, sets INVIS,"),
+        ("poison", r"poison +\+2 to STR, sets POISON,"),
+        ("sanctuary", r"sanctuary +\+2 to NONE, sets SANCT,"),
+        ("strength", r"strength +\+2 to STR$"),
+    ],
+)
+def test_each_effect_is_the_games_spell_of_that_name(effect, shown, tmp_path):
+    with Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        game.add_effect(effect, 2, 3, unit="ticks")
+        game.add_admin()
+        game.start()
+        game.admin().type("stat file tester")
+        game.admin().expect_text(re.compile(shown, re.MULTILINE))
+
+
+@live
+def test_each_room_and_item_is_what_the_game_calls_it(tmp_path):
+    profile = load_profile("tbamud")
+    with Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        for item in profile.items:
+            game.add_item(item)
+        game.add_admin()
+        game.start()
+        player = game.log_on()
+        player.enter_game()
+        player.type("inventory")
+        for item in profile.items:
+            player.expect_text(f"a {item}\n")
+        for room, number in profile.rooms.items():
+            game.admin().type(f"goto {number}")
+            game.admin().expect_text(room.title())
+
+
+@live
+@pytest.mark.parametrize("value", [0, 7])
+def test_fields_are_read_as_the_game_saved_them(value, tmp_path):
+    fields = dict.fromkeys(["gold", "bank", "experience", "alignment", "hitroll", "damroll", "hunger"], value)
+    with Game("tbamud", project=tmp_path) as game:
+        player = entered(game, room=3001, **fields)
+        player.type("south")
+        player.log_off()
+        for field, wanted in (fields | {"hp": 10, "max_hp": 200, "room": 3005}).items():
+            game.expect_saved(field, wanted)
+
+
+@live
+def test_an_item_that_the_world_lacks_fails(tmp_path):
+    with pytest.raises(Failed, match="item #64999"), Game("tbamud", project=tmp_path) as game:
+        game.add_character("Tester")
+        game.add_item(64999)
+        game.start()
+        game.log_on().enter_game()
