@@ -13,6 +13,12 @@ _PACKAGE = Path(__file__).parent.parent
 _TEMPLATES = (_PACKAGE / "templates", _PACKAGE.parent / "examples")
 _NOT_COPIED = {"__pycache__", ".harness"}
 _OWN_PROFILE = "game.toml"
+_HOOKS = (
+    "Add this line at its top:\n  from harness.hooks import *\n"
+    "Your own before_all, before_scenario, after_scenario and after_all must each call the one in "
+    "harness.hooks."
+)
+_SETTING = "Add this line under [behave.userdata]:\n  "
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,14 +39,28 @@ def run(args: argparse.Namespace) -> int:
         own[_OWN_PROFILE] = _starter_profile(args.profile).encode()
     if _OWN_PROFILE in own:
         profile = _OWN_PROFILE
-    files["behave.ini"] += f"\n[behave.userdata]\nprofile = {profile.replace('%', '%%')}\n".encode()
+    setting = f"profile = {profile.replace('%', '%%')}"
+    files["behave.ini"] += f"\n[behave.userdata]\n{setting}\n".encode()
     files |= own
     if (folder / ".gitignore").exists():
         del files[".gitignore"]
+    to_do = []
+    # behave then looks for steps and hooks nowhere else.
+    if (folder / "features/steps").is_dir() or (folder / "features/environment.py").exists():
+        files = {f"features/{name}" if _is_code(name) else name: content for name, content in files.items()}
+        for name, advice in (("features/environment.py", _HOOKS), ("behave.ini", _SETTING + setting)):
+            if (folder / name).exists():
+                del files[name]
+                to_do.append(f"{name} is left as it is. {advice}")
     _write(folder, files)
     then = "behave" if template else "mud-harness doctor"
-    print(f"Wrote {len(files)} files to {folder}. In that folder, run: {then}")
+    said = [f"Wrote {len(files)} files to {folder}.", *to_do, f"In that folder, run: {then}"]
+    print(*said, sep="\n" if to_do else " ")
     return 0
+
+
+def _is_code(name: str) -> bool:
+    return name == "environment.py" or name.startswith("steps/")
 
 
 def _template(name: str) -> Path | None:

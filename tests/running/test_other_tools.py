@@ -1,5 +1,6 @@
 """behave and its reports work as they do without the harness."""
 
+import re
 import sys
 
 import pytest
@@ -33,3 +34,24 @@ def test_another_project_may_have_a_module_called_harness(project, module, comma
     project.scenarios({"A": "Then the answer is known"})
     result = project.run(command, env={"PYTHONPATH": path})
     assert result.code == 0 and "1 scenario passed" in result.out and "Error" not in result.out, result
+
+
+@pytest.mark.parametrize("has_own_files", [False, True])
+def test_init_joins_a_project_whose_steps_are_inside_features(project, tmp_path, has_own_files):
+    project.path = tmp_path / "shop"
+    project.write("features/steps/own.py", "import behave\nbehave.then('it is old')(lambda context: None)")
+    project.scenarios({"Old": "Then it is old"})
+    own = {"features/environment.py": "def before_tag(context, tag): pass\n", "behave.ini": "[behave]\n"}
+    for name, text in own.items() if has_own_files else ():
+        project.write(name, text)
+
+    result = project.cli("init", ".")
+
+    assert result.code == 0, result
+    if has_own_files:
+        assert {name: (project.path / name).read_text() for name in own} == own
+        assert "features/environment.py" in result.out and "profile = reference" in result.out
+        (line,) = re.findall("from harness.*", result.out)
+        project.write("features/environment.py", f"{line}\n{own['features/environment.py']}")
+    result = project.behave()
+    assert result.code == 0 and "3 scenarios passed" in result.out, result
