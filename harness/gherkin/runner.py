@@ -23,7 +23,7 @@ from harness.gherkin.matching import meaning_of, require_run
 from harness.gherkin.parsing import read_features
 from harness.gherkin.problems import listing
 from harness.gherkin.project import adopt_phrases, adopt_settings, project_of
-from harness.gherkin.scenarios import Scenario, scenario_from, step_from
+from harness.gherkin.scenarios import KNOWN_BUG, Scenario, scenario_from, step_from
 from harness.report.runs import record_refusal
 
 _NO_HOOKS = (
@@ -147,6 +147,9 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
 
     def _run(self, features: Any) -> bool:
         assert Runner.new_listener
+        to_files = self.config.junit or self.config.outfiles
+        if to_files and any(KNOWN_BUG in scenario.tags for scenario in self.selected()):
+            self.config.show_skipped = True  # behave counts one as skipped, and would leave it out of them.
         listener, failed = Runner.new_listener(self), True
         self.listener, self._begin = listener, listener.begin
         try:

@@ -2,10 +2,11 @@
 
 import re
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.projects import BIN
+from tests.projects import BALM_START, BIN, Project
 
 OWN_STEPS = """
 from behave import then
@@ -55,3 +56,14 @@ def test_init_joins_a_project_whose_steps_are_inside_features(project, tmp_path,
         project.write("features/environment.py", f"{line}\n{own['features/environment.py']}")
     result = project.behave()
     assert result.code == 0 and "3 scenarios passed" in result.out, result
+
+
+def test_behaves_junit_file_lists_a_known_bug(tmp_path):
+    project = Project(tmp_path / "old")
+    project.cli("init", tmp_path / "new")
+    project.path = tmp_path / "new"
+    file = project.scenarios({"Broken": f'{BALM_START}Then I have a current HP of "99"'})
+    file.write_text(f"@known-bug\n{file.read_text()}")
+    assert project.behave("--junit", file).code == 0
+    (report,) = project.path.glob("reports/*.xml")
+    assert ElementTree.parse(report).find("testcase[@name='Broken']/skipped") is not None
