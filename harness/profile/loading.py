@@ -1,5 +1,6 @@
 """Finds a profile's file, follows `extends`, and words what is wrong with it."""
 
+import os
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,6 +60,7 @@ def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for folder, file in reversed(list(zip(folders, files, strict=True))):
         _drop_alternatives(merged, file.data)
+        _drop_database_variables(merged, file.data)
         merged = _merge(merged, _with_folder(file.data, folder))
     return merged
 
@@ -66,9 +68,11 @@ def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
 def _locate(name: str, folder: Path) -> Path:
     if name in bundled_names():
         return _BUNDLED / f"{name}.toml"
-    path = folder / Path(name).expanduser()
-    if not path.is_file():
-        choices = [*bundled_names(), *(str(Path(name).with_name(p.name)) for p in path.parent.glob("*.toml"))]
+    # pathlib's own raise for an unknown user, and for a name that no file can have.
+    path = folder / os.path.expanduser(name)  # noqa: PTH111
+    if not os.path.isfile(path):  # noqa: PTH113
+        beside = path.parent.glob("*.toml") if os.path.isdir(path.parent) else ()  # noqa: PTH112
+        choices = [*bundled_names(), *(str(Path(name).parent / file.name) for file in beside)]
         raise CouldNotTell(
             f'The profile "{name}" is neither bundled nor a file in {folder}.{did_you_mean(name, choices)}'
         )
@@ -113,6 +117,13 @@ def _drop_alternatives(inherited: dict[str, Any], data: dict[str, Any]) -> None:
         if isinstance(old, dict) and isinstance(new, dict) and keys & new.keys():
             for key in keys - new.keys():
                 old.pop(key, None)
+
+
+def _drop_database_variables(inherited: dict[str, Any], data: dict[str, Any]) -> None:
+    """With `database = false`, nothing could fill them."""
+    match data, inherited:
+        case {"database": False}, {"server": {"env": dict(env)} as server}:
+            server["env"] = {name: text for name, text in env.items() if "{database_" not in str(text)}
 
 
 def _merge(inherited: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:

@@ -152,6 +152,15 @@ def test_a_thousand_scenarios_and_ten_thousand_turns(driver, tmp_path):
     assert texts(driver, "h2") == ["Balm 998passed"]
 
 
+def test_a_range_has_no_ring_as_it_expects_no_one_value(driver, tmp_path):
+    timeline = balm()
+    timeline.visits[0].checks[-1].wanted, timeline.visits[0].checks[-1].expected = "at most 20", None
+    show(driver, tmp_path, timeline)
+    assert texts(driver, ".chart .check.failed text") == ["expected at most 20"]
+    assert texts(driver, ".chart .check.failed circle") == []
+    assert len(texts(driver, ".chart .check.passed circle")) == 2
+
+
 def test_a_check_in_another_unit_says_when_it_looked(driver, tmp_path):
     visit = visit_of([16, 18, 20], {})
     visit.checks.append(Check(2, "hp", "19", 19, 18, False, "after 7 seconds"))
