@@ -71,7 +71,7 @@ def _await(
         return Point(at, start.name, world.timings.jitter // 4, 0, span.delay)
     timings = world.timings
     drift = slack_of(span.period or 0, stepped=timings.stepped) if span.is_timer else timings.jitter
-    point = Point(start.at + span.length, start.name, start.rounding, drift, span.delay)
+    point = Point(start.at + span.length, start.name, start.rounding, drift, span.delay, span.doubt)
     waiting.until(world, client, point.end, lambda: unless(point.end))
     return point
 

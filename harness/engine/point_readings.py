@@ -45,7 +45,11 @@ def read(world: World, client: Client, vital: str, point: Point) -> tuple[int, V
     if (not earlier or earlier.vitals.get(vital) != value) and history.had_command(point.end, sample.at):
         raise CouldNotTell(f"{unknown}, because a command ran between that time and its reading.")
     if any(other and other.vitals.get(vital) != value for other in doubts):
-        blur = "a timer may drift" if timings.stepped else "the real clock cannot place it"
+        blur = (
+            "a timer may drift, or its value come late"
+            if timings.stepped
+            else "the real clock cannot place it"
+        )
         raise CouldNotTell(f"{unknown}: it changed so close to that time that {blur}. Count turns instead.")
     return turn_at(client, point.at), value
 
@@ -54,7 +58,8 @@ def _pushed(world: World, client: Client, point: Point) -> list[Sample | None]:
     """The reading, and then those that may be the right one instead."""
     history, due, timings = client.record.history, point.end + point.delay, world.timings
     waiting.until(world, client, due)
-    waiting.while_open(world, client, lambda: False, due + point.drift - world.now)
+    late = point.drift + point.doubt
+    waiting.while_open(world, client, lambda: False, due + late - world.now)
     waiting.while_open(world, client, lambda: client.held_since is None, timings.reply)
     sample = history.sample_at(due)
     if sample is None or not (world.setup.profile.vitals.only_on_change or _is_fresh(world, client, due)):
@@ -62,7 +67,7 @@ def _pushed(world: World, client: Client, point: Point) -> list[Sample | None]:
     doubts = [history.sample_at(due - timings.jitter)] if point.drift else []
     # A timer that fired with the answer, where the count began, is exact, and is now due for the next count.
     if point.rounding or history.sample_at(due + 1) is sample:
-        doubts.append(history.sample_at(due + point.drift))
+        doubts.append(history.sample_at(due + late))
     return [sample, *doubts]
 
 
@@ -83,10 +88,14 @@ def _is_fresh(world: World, client: Client, time: int) -> bool:
 def _polled(world: World, client: Client, point: Point) -> list[Sample | None]:
     history, poll, reply = client.record.history, world.setup.profile.vitals.poll, world.timings.reply
 
-    def replies(time: int) -> Iterator[Sample]:
+    def is_of(sample: Sample, time: int) -> bool:
+        if sample.at > time:
+            return sample.polled
         # A late reply may have been written just before a timer of the same instant.
-        samples = history.samples(history.count(time - 1), time + reply)
-        return (each for each in samples if each.polled and (each.at > time or each.at_once))
+        return (sample.polled and sample.at_once) or not (sample.reply or sample.crowded)
+
+    def replies(time: int) -> Iterator[Sample]:
+        return (each for each in history.samples(history.count(time - 1), time + reply) if is_of(each, time))
 
     found: list[Sample | None] = []
     for time in dict.fromkeys([point.end, point.end + point.drift]):

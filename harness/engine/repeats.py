@@ -15,18 +15,22 @@ def type_until(
     """Returns how often it was typed."""
     record = client.record
     world.checks.count()
+    _await_commands(world)
+    first_piece = len(record.pieces)
+
+    def is_seen() -> bool:
+        return sought.is_in("".join(record.pieces[first_piece:]))
+
     for attempt in range(1, tries + 1):
         previous = record.first_piece  # The last try's text may grow until this one is sent.
         _try(world, client, command, pace, again=attempt > 1)
-        text = "".join(record.pieces[previous:]) if attempt > 1 else record.text
-        if sought.is_in(text):
+        first_piece = previous if attempt > 1 else record.first_piece
+        if is_seen():
             return attempt
-        text_checks.require_no_doubt(world, client, sought, text)
+        text_checks.require_no_doubt(world, client, sought, "".join(record.pieces[first_piece:]))
         waiting.require_open(world, client)
-    try:
-        text_checks.expect_seen(world, client, sought)
-    except Failed as failure:
-        raise Failed(f'Typed "{command}" {tries:,} times. {failure}') from None
+    if not waiting.look(world, is_seen, absence=False):
+        raise Failed(f'Typed "{command}" {tries:,} times. Did not see {sought}.{world.excerpt(record.text)}')
     return tries
 
 
@@ -34,6 +38,7 @@ def expect_typing_shows(
     world: World, client: Client, command: str, tries: int, sought: Sought, times: Wanted, pace: Span | None
 ) -> None:
     record, first = client.record, None
+    _await_commands(world)
     doubts = len(record.own.doubtful)
     for _ in range(tries):
         _try(world, client, command, pace, again=first is not None)
@@ -43,15 +48,21 @@ def expect_typing_shows(
 
 
 def expect_times(world: World, client: Client, sought: Sought, times: Wanted) -> None:
-    record = client.record
-    if isinstance(least := times.least if times.exact is None else times.exact, int) and least:
+    record, count, until = client.record, client.record.count, None
+    least = times.least if times.exact is None else times.exact
 
-        def has_come() -> bool:
-            return len(sought.matches(record.text)) >= least
+    def has_come() -> bool:
+        return not isinstance(least, int) or len(sought.matches(record.text)) >= least
 
-        if not waiting.while_open(world, client, has_come, world.timings.patience):
-            waiting.for_queued(world, has_come)
-    _expect_count(world, client, sought, times, f"The count of {sought}", record.first_piece, 0)
+    if count.moment == "point" and not world.evidence.outstanding():
+        until = count.time
+    elif count.looks_at_the_present or not (count.turn or count.point):
+        _await_commands(world)
+        if not has_come():
+            # To stop at the number that is wanted would pass any number, for a text that recurs.
+            is_enough = has_come if times.exact is None and times.most is None else bool
+            waiting.while_open(world, client, is_enough, world.timings.patience)
+    _expect_count(world, client, sought, times, f"The count of {sought}", record.first_piece, 0, until)
 
 
 def remember(world: World, client: Client, sought: Sought, name: str) -> str:
@@ -72,18 +83,30 @@ def _try(world: World, client: Client, command: str, pace: Span | None, *, again
     actions.type_command(world, client, command)
     if pace:
         counting.for_span(world, client, pace)
+    _await_commands(world)
+
+
+def _await_commands(world: World) -> None:
     waiting.for_commands(world)
     world.wait_until(world.evidence.quiet_at)
 
 
 def _expect_count(
-    world: World, client: Client, sought: Sought, times: Wanted, subject: str, first_piece: int, doubts: int
+    world: World,
+    client: Client,
+    sought: Sought,
+    times: Wanted,
+    subject: str,
+    first_piece: int,
+    doubts: int,
+    until: int | None = None,
 ) -> None:
     """`doubts` is how many of the player's doubtful lines came before that piece."""
     record = client.record
 
     def text() -> str:
-        return "".join(record.pieces[first_piece:])
+        last = None if until is None else record.history.pieces_in(record.history.count(until))
+        return "".join(record.pieces[first_piece:last])
 
     count = waiting.look(world, lambda: len(sought.matches(text())), client, absence=False)
     text_checks.require_reply(world, client)

@@ -18,6 +18,7 @@ class Span:
     delay: int  # how late the vitals come
     is_timer: bool = False
     has_marker: bool = False
+    doubt: int = 0  # a value that comes this much later still may be of the span's end
 
     @property
     def in_turns(self) -> bool:
@@ -50,7 +51,11 @@ def span_of(setup: Setup, amount: Number, unit: str = TURN, *, limited: bool = T
     if unit in profile.timers:
         span = _timer_span(setup, number, unit, delay)
     else:
-        span = Span(number, unit, turn if unit == TURN else nanoseconds(CLOCK_UNITS[unit]), delay)
+        # A timer whose values come sooner may fire after the span's end, and still be read with it.
+        delays = [as_timer(timer).delay_seconds for timer in profile.timers.values()]
+        soonest = min([delay, *(nanoseconds(each) for each in delays if each is not None)])
+        period = turn if unit == TURN else nanoseconds(CLOCK_UNITS[unit])
+        span = Span(number, unit, period, soonest, doubt=delay - soonest)
     if not span.on_the_clock and not isinstance(number, int):
         raise CouldNotTell(f'"{number}" is not a whole number.')
     most = limits.TURNS_PER_STEP if span.in_turns else limits.TURNS_PER_SPAN * turn // (span.period or turn)
@@ -66,7 +71,7 @@ def _timer_span(setup: Setup, amount: Number, name: str, delay: int) -> Span:
         period = turn
     elif timer.marker is None and turn != nanoseconds(usual_turn.seconds):
         raise CouldNotTell(
-            f"This run changes {usual_turn.setting}, so the length of a {name} is unknown. "
+            f"This run changes {usual_turn.setting}, so the length of timers.{name} is unknown. "
             "Count turns or seconds, or give the timer a marker."
         )
     delay = delay if timer.delay_seconds is None else nanoseconds(timer.delay_seconds)

@@ -91,9 +91,11 @@ def _count_to_first_reading(world: World, client: Client, vital: str, wanted: Wa
         found.extend(s for s in samples if vital in s.vitals and wanted.accepts(s.vitals[vital]))
         return bool(found)
 
+    began = count.time
     point = counting.await_point(world, client, span, unless=has_come)
     if has_come(point.end):
-        point = Point(found[0].at, point.name, ROUNDING, reading=found[0].vitals)
+        changed_at = max(began, found[0].at - span.delay)
+        point = Point(changed_at, point.name, ROUNDING, delay=span.delay, reading=found[0].vitals)
     count.reach_point(point)
 
 

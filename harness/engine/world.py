@@ -49,6 +49,7 @@ class World:
         self.invariants = Invariants(profile, lambda sql: self.database.query(sql))
         self.clients: list[Client] = []  # those that are open
         self.remembered: dict[str, str] = {}
+        self.to_remember: set[str] = set()  # the names that the scenario's steps give
         self.started = False
         self.crash_allowed = False
         self.crash: str | None = None  # how the server died, where a step expects it to
@@ -163,6 +164,8 @@ class World:
         """A player's line. `proof` is what answers it, if not what the profile says."""
         assert client.connection is not None
         self._take_in(client, flush=True)
+        for wire in self._wires:
+            wire.allow_renewals()
         client.connection.send_line(command)
         self.evidence.on_command(client.record, command, self.now, proof)
         client.record.turns.current.commands.append(self.setup.secrets.mask(command))

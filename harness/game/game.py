@@ -1,11 +1,13 @@
 import random
 import string
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from harness import names
 from harness.engine import actions, database_checks, log_checks, rows, waiting
 from harness.engine.evidence import Sought
 from harness.engine.settings import Settings
@@ -22,7 +24,7 @@ from harness.profile.play import Admin
 from harness.profile.units import TURN
 from harness.profile.watch import Invariant
 from harness.seeding import Plan
-from harness.seeding.plan import find_field
+from harness.seeding.plan import ROOM, find_field
 from harness.values import Number, Value
 
 
@@ -249,8 +251,12 @@ class Game:
 
     def expect_saved(self, field: str, wanted: Wanted | Value, *, character: str | None = None) -> None:
         """Check a mapped field as the game has saved it by now."""
-        find_field(field, self._world.setup.profile, saved=True)
+        profile = self._world.setup.profile
+        is_room = find_field(field, profile, saved=True) == ROOM
         wanted, name = self._world.wanted(wanted), self._character(character)
+        rooms = {names.fold(room): stored for room, stored in profile.rooms.items()} if is_room else {}
+        if isinstance(number := rooms.get(names.fold(wanted.text)), int):
+            wanted = replace(wanted, exact=number, text=f"{wanted.text} ({number})")
         self._started("read a field").perform(database_checks.expect_saved, name, field, wanted)
 
     # The end

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -16,6 +16,7 @@ from behave.runner import the_step_registry
 
 from harness.errors import CouldNotTell, NotPassed, describe_error, nearest
 from harness.game import Game
+from harness.game.game import world_of
 from harness.gherkin import grammar, profile_phrases
 from harness.gherkin.scenarios import StepText
 
@@ -84,10 +85,22 @@ class Meaning:
             with _naming(text):
                 meaning.call(context)
         if not self.inner:
-            remembered = getattr(getattr(context, "game", None), "remembered", {})
+            game = getattr(context, "game", None)  # A feature's hook has none.
+            remembered = remembered_for(game, self.placeholders) if isinstance(game, Game) else {}
             unnamed = [_filled(each.value, remembered) for each in self._match.arguments if each.name is None]
             named = {name: _filled(value, remembered) for name, value in self.values.items()}
             require_run(self._match.func(context, *unnamed, **named), "step")
+
+
+def remembered_for(game: Game, placeholders: Iterable[str]) -> Mapping[str, str]:
+    """A name that the scenario remembers later, or in other letters, would be sought as typed."""
+    for used in set(placeholders) - game.remembered.keys():
+        for name in world_of(game).to_remember:
+            if name.casefold() == used.casefold():
+                raise CouldNotTell(
+                    f'{{{used}}} has no value here. A step above must remember it as "{used}".'
+                )
+    return game.remembered
 
 
 def _filled(value: object, remembered: Mapping[str, str]) -> object:

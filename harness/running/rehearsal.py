@@ -32,9 +32,11 @@ def rehearse(
     *,
     only_seeding: bool = True,
     order_known: bool = True,
+    as_stepped: bool = False,
 ) -> Rehearsal:
     """A project's own step may do what must not happen twice, so it is left out."""
     world = IdleWorld(Setup(Settings.parse(settings), project))
+    world.setup.stepped |= as_stepped
     game, rehearsal, anybody = game_in(world), Rehearsal(world.setup), Player(world, "NAME", {})
     context = SimpleNamespace(game=game, player=FirstPlayer(game, world.setup) if order_known else anybody)
     use_phrases(world.setup.profile.phrases)

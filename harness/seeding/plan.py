@@ -12,7 +12,7 @@ from harness.profile.play import Admin
 from harness.seeding.fixtures import Fixture, find_fixture
 from harness.values import Value
 
-_ROOM = "room"
+ROOM = "room"
 
 
 @dataclass(frozen=True)
@@ -94,15 +94,15 @@ class Plan:
 
     def set_room(self, character: str, room: str) -> None:
         profile, seeded = self._profile, self._character(character)
-        if _ROOM not in profile.fields and not profile.seeding.command:
+        if ROOM not in profile.fields and not profile.seeding.command:
             raise CouldNotTell(
                 'The profile has no way to put a character in a room. It needs a field called "room", '
                 "or seeding.command."
             )
         name = self._listed(room, profile.rooms, "room")
         seeded.room = profile.rooms.get(name, int(name) if name.isdecimal() else name)
-        if _ROOM in profile.fields:
-            seeded.fields[_ROOM] = seeded.room
+        if ROOM in profile.fields:
+            seeded.fields[ROOM] = seeded.room
 
     def add_item(self, character: str, item: str) -> None:
         database, seeding = self._profile.database, self._profile.seeding
@@ -164,7 +164,7 @@ def find_field(name: str, profile: Profile, *, saved: bool = False) -> str:
     known, seeding = profile.fields, profile.seeding
     if saved:
         known += [name for file in seeding.files.values() for name in file.saved]
-        known += [_ROOM] if seeding.read_command else []
+        known += [ROOM] if seeding.read_command else []
     if not known:
         raise CouldNotTell(
             f'There is no field "{name}": the profile has none '

@@ -60,11 +60,17 @@ def library_step(
         if about_another:
             matching.register(_for_another(body), about_another, entry)
         if about_another and phrase not in _DONE_FOR_THE_ADMIN:
-            for_admin = replace(entry, announce=lambda game, **_: game.add_admin())
+            for_admin = replace(entry, announce=functools.partial(_announce_admin, announce))
             matching.register(_for_another(body), about_another.replace(_NAMED, "the admin"), for_admin)
         return body
 
     return register
+
+
+def _announce_admin(announce: Callable[..., None] | None, game: Game, **values: str) -> None:
+    game.add_admin()
+    if announce:
+        announce(game, **values)
 
 
 def _in_third_person(phrase: str) -> str:

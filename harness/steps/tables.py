@@ -9,7 +9,8 @@ from harness.engine.vital_checks import find_vital
 from harness.errors import CouldNotTell
 from harness.game import Wanted
 from harness.game.game import world_of
-from harness.gherkin.grammar import amount, fill, wanted_in_cell
+from harness.gherkin.grammar import PLACEHOLDER, amount, fill, wanted_in_cell
+from harness.gherkin.matching import remembered_for
 from harness.profile.units import find_unit
 from harness.seeding.plan import find_field
 from harness.steps.phrases import Context
@@ -27,7 +28,9 @@ def rows(context: Context, *required: str) -> list[dict[str, str]]:
             raise CouldNotTell(f'This step\'s table needs a column "{name}".')
     if len(set(map(names.fold, headings))) < len(headings):
         raise CouldNotTell("This step's table has the same column twice.")
-    cells = ([fill(cell, context.game.remembered) for cell in row.cells] for row in context.table.rows)
+    used = PLACEHOLDER.findall(" ".join(cell for row in context.table.rows for cell in row.cells))
+    remembered = remembered_for(context.game, used)
+    cells = ([fill(cell, remembered) for cell in row.cells] for row in context.table.rows)
     return [dict(zip(headings, row, strict=True)) for row in cells]
 
 

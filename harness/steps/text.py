@@ -3,6 +3,7 @@
 import re
 
 from harness.game import Wanted
+from harness.game.game import world_of
 from harness.game.player import Text
 from harness.steps.phrases import Context, library_step
 from harness.values import Number
@@ -99,7 +100,7 @@ def never_see_pattern(context: Context, pattern: re.Pattern[str]) -> None:
 
 @library_step("I see {text:Sought} {times:Wanted} times", 'I see "worn off" "1" times', named=True)
 def see_times(context: Context, text: Text, times: Wanted) -> None:
-    """In the output since the player's last command. It waits for too few as `I see` does.
+    """In the output since the player's last command. After a step that counts time, it waits for no more.
 
     For a pattern, write `I see the pattern "..." "3" times`.
     """
@@ -118,7 +119,10 @@ def typing_shows(
 
 
 @library_step(
-    'I remember "{pattern:Pattern}" as "{name:Text}"', r'I remember "The (\w+) spell" as "spell"', named=True
+    'I remember "{pattern:Pattern}" as "{name:Text}"',
+    r'I remember "The (\w+) spell" as "spell"',
+    named=True,
+    announce=lambda game, name, **_: world_of(game).to_remember.add(name),
 )
 def remember(context: Context, pattern: re.Pattern[str], name: str) -> None:
     """Waits as `I see` does. Then `{NAME}` in any later step stands for what its group held."""

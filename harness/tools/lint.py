@@ -14,7 +14,12 @@ def lint(suite: Suite) -> list[Problem]:
     order_known = suite.own_hooks.isdisjoint(_HOOKS_THAT_MAY_PLAY)
     for scenario in suite.scenarios:
         rehearsal = rehearse(
-            settings, suite.project, scenario.steps, only_seeding=False, order_known=order_known
+            settings,
+            suite.project,
+            scenario.steps,
+            only_seeding=False,
+            order_known=order_known,
+            as_stepped=True,
         )
         problems += [Problem(scenario.file, line, text) for line, text in rehearsal.problems]
     return problems

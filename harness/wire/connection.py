@@ -89,6 +89,10 @@ class Connection(_Spawn):
         """Start the count toward the limits on one turn's output again."""
         self._session.new_turn()
 
+    def allow_renewals(self) -> None:
+        """Call when any player types, as that may reload the game, which then offers its options again."""
+        self._session.allow_renewals()
+
     def close(self, *, reset: bool = False) -> None:
         if reset:
             with suppress(OSError):

@@ -72,6 +72,9 @@ class TelnetDecoder:
 
     def new_turn(self) -> None:
         self._budget.renew()
+        self.allow_renewals()
+
+    def allow_renewals(self) -> None:
         self._negotiator.allow_renewals()
 
     def _command(self, command: telnet.Command) -> bytes:

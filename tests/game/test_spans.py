@@ -100,7 +100,7 @@ def test_a_timers_length_is_unknown_once_the_round_is_changed(tmp_path):
     (tmp_path / "game.toml").write_text('extends = "reference"\n[timers]\nround = 5\ntick = 30')
     game = Game("game.toml", project=tmp_path)
     game.set_server_setting("round_seconds", 2)
-    with pytest.raises(CouldNotTell, match="length of a tick is unknown"):
+    with pytest.raises(CouldNotTell, match=r"length of timers\.tick is unknown"):
         game.wait(1, "tick")
 
 
@@ -117,11 +117,43 @@ def test_a_count_that_means_nothing_is_refused(in_toy, times):
         in_toy().expect_text_times("bird", times)
 
 
-def test_a_count_of_texts_waits_for_too_few_and_sees_too_many(in_toy):
+def test_a_count_of_a_text_that_recurs_does_not_stop_at_the_wanted_number(in_toy):
     ann = in_toy("--birds", "4")
-    ann.expect_text_times("bird", 3)
+    ann.type("look")
     with pytest.raises(Failed, match="is 3, expected 2"):
         ann.expect_text_times("bird", 2)
+    ann.type("look")
+    ann.expect_text_times("bird", at_least(2))
+
+
+def test_a_count_of_texts_after_a_count_of_time_waits_for_no_more(in_toy):
+    ann = in_toy("--birds", "4")
+    ann.wait(9, "seconds")
+    ann.expect_text_times("bird", 2)
+    with pytest.raises(Failed, match="is 2, expected at least 3"):
+        ann.expect_text_times("bird", at_least(3))
+
+
+def test_the_last_try_does_not_wait_for_later_turns(in_toy):
+    with pytest.raises(Failed, match="2 times"):
+        in_toy().type_until("look", "HP: 13", tries=2, each="turn")
+
+
+def test_replies_to_earlier_commands_are_not_those_of_the_tries(in_toy):
+    ann = in_toy("--pulse", "0.1", turn="fence = { send = 'score', expect = 'Health.*' }")
+    ann.type("kick")
+    ann.type("time")
+    ann.expect_typing_shows("time", 3, "noon", 3)
+    ann.type("kick")
+    ann.type("time")
+    with pytest.raises(Failed, match="Did not see"):
+        ann.type_until("look", "noon", tries=2)
+
+
+def test_the_prompt_that_came_with_a_marker_needs_no_poll(in_toy):
+    ann = in_toy("--birds", "7", "--rounds-send", "nothing", vitals="poll = ''", more=BIRD)
+    ann.wait(3, "birds")
+    ann.expect_timeline([(1, {"hp": 11}), (2, {"hp": 12})], unit="bird")
 
 
 def test_values_may_have_decimals(in_toy):

@@ -175,6 +175,7 @@ class WholeJudge(Judge):
         """The step's commands, and the sightings from the first of them on."""
         sent = [command for command in self._typed if command.step == self._index]
         self._deadline = math.inf
+        self._require_run_before(sent[0].got)
         for command, following in pairwise(sent):
             if command.ran is None or command.ran.moment > following.got.moment:
                 self._early = "A try did not wait for the one before."
@@ -197,7 +198,7 @@ class WholeJudge(Judge):
             self._early = "It went on after the text had come."
         if not self._passed and f'"{len(sent)}"' not in step.values["tries"]:
             return {True}
-        surely = any(event.time <= sent[-1].got.time + 2 * ROUND for event in events)
+        surely = any(event.moment <= sent[-1].ran.moment for event in events if sent[-1].ran)
         return {surely, any(event.moment < self._ended.moment for event in events)}
 
     @judges('typing "{command}"{each} "{tries}" times shows {text} {times} times')

@@ -1,9 +1,11 @@
 """True and false scenarios on a real game with a pulse, lag, chatter and late vitals."""
 
+import re
+
 import pytest
 
 from harness.errors import NotPassed
-from harness.game import Game, at_most
+from harness.game import Game, at_least, at_most
 from tests.profiles.test_tbamud import live
 
 pytestmark = live
@@ -100,3 +102,36 @@ def test_hp_goes_on_arriving_after_a_copyover(passes):
     assert passes(copy_over_then_set_hp, lambda _, ann: ann.expect_vital_now("hp", 50)) is True
     assert "is 50" in passes(copy_over_then_set_hp, lambda _, ann: ann.expect_vital_now("hp", 900))
     assert passes(copy_over_then_set_hp, lambda _, ann: ann.expect_unchanged("hp", turns=2)) is not True
+
+
+def copy_over_twice(imm, ann):
+    imm.type("copyover")
+    imm.expect_text("Copyover recovery complete.")
+    copy_over_then_set_hp(imm, ann)
+
+
+def test_hp_goes_on_arriving_after_two_copyovers_in_one_tick(passes):
+    assert passes(copy_over_twice, lambda _, ann: ann.expect_vital_now("hp", 50)) is True
+
+
+def test_five_rounds_are_five_rounds_of_the_fight(passes):
+    def fight(imm, ann):
+        imm.type("load mob 3060")
+        ann.type("display all")
+        ann.type("hit cityguard")
+
+    def check(_, ann):
+        ann.wait(5, "rounds")
+        in_the_prompt = int(re.findall(r"(\d+)H ", ann.text)[-1])
+        ann.expect_vital("hp", in_the_prompt)
+
+    assert passes(fight, check) is True
+
+
+def test_a_count_goes_on_from_a_change_and_not_from_its_late_reading(passes):
+    def check(_, ann):
+        ann.expect_vital_within(80, "hp", at_least(901), unit="seconds")
+        ann.expect_unchanged("hp", turns=74, unit="seconds")
+        ann.expect_change("hp", 13, turns=1, unit="second")
+
+    assert passes(lambda *_: None, check) is True

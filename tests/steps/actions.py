@@ -28,7 +28,7 @@ SEEDING = [
     refused(
         'the character is in "temple"',
         ANN,
-        then=(*PLAY, 'I type "look"', 'I see "dungeon level 3"'),
+        then=(*PLAY, 'I type "look"', 'I see "dungeon level 3"', 'the character\'s saved room is "temple"'),
         false_as=("temple", "tempel"),
         says='There is no room "tempel". Did you mean "temple"',
         profile=WORLD_PROFILE,

@@ -63,7 +63,7 @@ def test_a_phrase_runs_its_steps_and_a_failure_names_the_inner_one(game):
 
 def test_phrases_are_listed_and_linted(game):
     assert 'I can afford "SUM"\n    Stands for:\n      I type "show stats"' in game.cli("steps", "afford").out
-    game.scenarios({"fine": f'Given {WOUNDED}\nThen I can afford "100"'})
+    game.scenarios({"fine": f'Given {WOUNDED}\nThen I can afford "100"\nAnd I wait "1" regeneration'})
     assert game.cli("lint").code == 0
     game.scenarios(
         {"typo": f'Given {WOUNDED}\nThen my mama stands at "1"\nAnd I can aford "1"\nAnd I wait "1" rond'}
@@ -98,6 +98,8 @@ def test_a_remembered_value_fills_texts_values_counts_patterns_and_cells(game):
         [
             ([*hp, 'I have a max HP of "{most}"', 'I have a HP of at most "{most}"'], "passed", ""),
             ([*hp, 'I have a HP of "{most}"'], "failed", "expected 30"),
+            ([*hp, 'I do not see "{Most}"'], "could not tell", "{Most} has no value here"),
+            ([*PLAYING, 'I do not see "{most}"', *hp[-2:]], "could not tell", "{most} has no value here"),
             ([*hp, 'I have a HP of "{mots}"'], "could not tell", '"{mots}" is not a number'),
             ([*level, 'after "{n}" turns I have a HP of "22"'], "passed", ""),
             ([*level, "I have this timeline:\n| turn | max HP |\n| {n} | {most} |"], "passed", ""),

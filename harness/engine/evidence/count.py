@@ -21,6 +21,7 @@ class Point:
     rounding: int = 0  # what comes this much later was due at that time
     drift: int = 0  # what comes this much later again may have been
     delay: int = 0  # how late the vitals come
+    doubt: int = 0  # how much later than that they may come
     reading: Mapping[str, Value] | None = None  # where one is what ended the count
 
     @property
