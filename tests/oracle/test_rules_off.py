@@ -1,5 +1,7 @@
 """The oracle is worth trusting only if it notices an engine that breaks a rule of evidence."""
 
+from dataclasses import replace
+
 import pytest
 
 from harness.engine.evidence import Evidence, Sought, layout
@@ -72,6 +74,14 @@ SWITCHES = {
 }
 
 
+# Few drawn plans have the action and the check that show these rules, so each episode is given them.
+EPISODES = {
+    "1 order": ("command", 'my {vital} is unchanged for "{turns}" turns'),
+    "6 sources": ("lost_source", "I have a {vital} of {value}"),
+    "7 wrapping": ("command", 'I see "{text}"'),
+}
+
+
 @pytest.fixture(scope="module")
 def plans():
     return trial.draw(3000, seed=0)
@@ -85,6 +95,10 @@ def test_the_oracle_finds_a_wrong_verdict_without_the_rule(profiles, plans, monk
     def goes_wrong(plan):
         return any(ruling.result in sought for ruling in trial.Trial(profiles).judge(plan)[0])
 
+    if rule in EPISODES:
+        plans = [
+            replace(p, episodes=tuple((*EPISODES[rule], seed) for *_, seed in p.episodes)) for p in plans
+        ]
     for plan in filter(is_worth_playing, plans):
         profiles.of(plan.habits)  # doctor plays with every rule on.
         with monkeypatch.context() as patch:

@@ -1,40 +1,24 @@
 """Plays and judges many scenarios, and counts the rulings. `python -m tests.oracle.trial SCENARIOS [SEED]`"""
 
+import pickle
+import subprocess
 import sys
 import tempfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-import hypothesis
-
 from tests.oracle.judge import WRONG
 from tests.oracle.judge_spans import WholeJudge
 from tests.oracle.play import play
 from tests.oracle.profiles import Profiles
-from tests.oracle.scenarios import plans
 
 _RIGHT = ("true", "false", "ambiguous")
 
 
 def draw(count, seed):
-    """Hypothesis draws families of like plans, so each gets a seed of its own for the details."""
-    drawn = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=count,
-        database=None,
-        deadline=None,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-    )
-    @hypothesis.given(plans)
-    def collect(plan):
-        drawn.append(replace(plan, seed=seed * count + len(drawn)))
-
-    collect()
-    return drawn
+    command = [sys.executable, "-m", "tests.oracle.drawing", str(count), str(seed)]
+    return pickle.loads(subprocess.check_output(command, cwd=Path(__file__).parents[2]))
 
 
 class Trial:

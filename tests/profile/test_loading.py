@@ -27,8 +27,8 @@ def write(folder, text, name="game.toml"):
 
 
 @pytest.mark.parametrize("name", bundled_names())
-def test_each_bundled_profile_reads_hp(name):
-    assert "hp" in load_profile(name).vitals.names
+def test_each_bundled_profile_reads_hp_if_its_game_has_any(name):
+    assert ("hp" in load_profile(name).vitals.names) == (name != "tinymux")
 
 
 @pytest.mark.parametrize(
