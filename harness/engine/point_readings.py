@@ -112,9 +112,13 @@ def before_action(world: World, client: Client, vital: str) -> Value:
     history = record.history
     sample = history.sample_in(history.before_action)
     value = sample.vitals.get(vital) if sample else None
-    just_read = sample is not None and sample.at == history.action_at
+    just_read = history.read_at_action
     if not (just_read or vitals.only_on_change or vitals.poll is not None):
-        value = value if _is_fresh(world, client, history.action_at - 1) else None
+        value = (
+            value
+            if not history.unread_at_action and _is_fresh(world, client, history.action_at - 1)
+            else None
+        )
     if vitals.poll is not None and not just_read:
         waiting.for_poll(world, client, vitals.poll, None)
         sure_by = world.now

@@ -72,8 +72,11 @@ def await_pushes(world: World, client: Client) -> None:
     record, delay = client.record, nanoseconds(world.setup.profile.vitals.delay_seconds)
     answered_at = world.evidence.answered_at()
     if delay and (record.pushed_at != world.now or answered_at == world.now):
-        # A turn that has just closed has had the same wait.
-        news_at = max(record.words_at, answered_at) if record.turns.has_just_closed(world.now) else world.now
+        # A turn that has just been counted has had the same wait.
+        counted = (
+            record.turns.has_just_closed(world.now) and record.count.turn == record.turns.previous.number
+        )
+        news_at = max(record.words_at, answered_at) if counted else world.now
         world.wait_until(lambda: news_at + delay if client.open else 0)
         record.pushed_at = world.now
 

@@ -67,7 +67,7 @@ def expect_times(world: World, client: Client, sought: Sought, times: Wanted) ->
 
 def remember(world: World, client: Client, sought: Sought, name: str) -> str:
     text_checks.expect_seen(world, client, sought)
-    waiting.for_replies(world)
+    world.pass_time(world.timings.jitter // 4)  # On the real clock the value may come in parts.
     text = client.record.text
     found = dict.fromkeys(match[match.re.groups] for match in sought.matches(text))
     if len(found) != 1 or not all(found):

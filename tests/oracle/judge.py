@@ -190,7 +190,9 @@ class Judge:
             if command.ran and command.ran.time <= command.got.time + REPLY:
                 first = max(first, command.ran.moment)
         for command in self._earlier(but):
-            latest = max(latest, command.known_by + REPLY + self._look + more)
+            # After a silent command, the fence's reply may be that command's, so a reply's time follows.
+            silent = self._fenced and command.line == "sneak"
+            latest = max(latest, command.known_by + REPLY * (1 + silent) + self._look + more)
             if command.ran:
                 first = max(first, command.ran.moment)
             if command.ran and command.ran.time > command.got.time:  # A reply at once needs no fence.

@@ -175,6 +175,8 @@ class WholeJudge(Judge):
         """The step's commands, and the sightings from the first of them on."""
         sent = [command for command in self._typed if command.step == self._index]
         self._deadline = math.inf
+        if not sent:  # A check that lasts to the end has failed first.
+            return [], []
         self._require_run_before(sent[0].got)
         for command, following in pairwise(sent):
             if command.ran is None or command.ran.moment > following.got.moment:
@@ -190,6 +192,8 @@ class WholeJudge(Judge):
     @judges('I type "{command}"{each} until I see {text}{tries}')
     def _until(self, step):
         sent, events = self._tries(step)
+        if not sent:
+            return {not self._passed}
         if (
             events
             and events[0].moment < sent[-1].got.moment - 1
@@ -204,6 +208,8 @@ class WholeJudge(Judge):
     @judges('typing "{command}"{each} "{tries}" times shows {text} {times} times')
     def _typing_shows(self, step):
         sent, events = self._tries(step)
+        if not sent:
+            return {not self._passed}
         if len(sent) != step.values["tries"]:
             self._early = f"It was typed {len(sent)} times."
         return self._counted(step, events, sent[-1].ran.moment)

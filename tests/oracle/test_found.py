@@ -203,3 +203,19 @@ def test_a_silent_command_ahead_of_a_poll_does_not_get_into_the_turns_reading(en
     ann.type("sneak")  # It runs just after the third round.
     with pytest.raises(CouldNotTell, match="a command ran between"):
         ann.expect_vital_within(1, "MP", 29)
+
+
+def test_a_present_value_waits_for_its_push_though_an_uncounted_turn_has_just_closed(enter):
+    game, ann = enter(vitals="pushed_late", phase=600)
+    ann.wait(2)
+    game.wait(2)
+    ann.expect_vital_now("HP", 25)
+
+
+def test_a_change_is_not_measured_from_a_reading_before_an_earlier_command(enter):
+    _, ann = enter(slow="lag", vitals="on_request", turns="marker", phase=4400)
+    ann.wait(2)
+    ann.type("drink")
+    ann.type("say plugh")
+    with pytest.raises(CouldNotTell, match="just before the last action is unknown"):
+        ann.expect_change("HP", 10, turns=2, unit="songs")

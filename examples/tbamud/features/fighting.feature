@@ -17,7 +17,8 @@ Feature: Fighting and healing
     When the admin types "at tester purge mercenary"
     And I type "rest"
     Then I see "You sit down and rest"
-    And after "2" ticks my HP has changed by "+32"
+    When I wait "1" round
+    Then after "2" ticks my HP has changed by "+32"
 
   Scenario: A fight to the death
     Given the character is in "armory"

@@ -22,6 +22,8 @@ class History:
         self.marks: dict[str, list[int]] = {timer: [] for timer in markers}  # when its marker came
         self.before_action = 0  # how many arrivals preceded the last action
         self.action_at = -1
+        self.read_at_action = False  # a reading came at that instant, and after the action before it
+        self.unread_at_action = False
         self.closed_at: int | None = None
         self._commands_at: list[int] = []  # when anybody's command was sent, or ran late
         self._pieces = pieces
@@ -38,7 +40,12 @@ class History:
                 marks += [now] if is_new and now not in marks[-1:] else []
             self._open_line = text.rpartition("\n")[2][-_LONGEST_MARKER:]
 
-    def on_action(self, now: int) -> None:
+    def on_action(self, now: int, *, unread: bool) -> None:
+        """`unread`: an earlier command may have outdated the latest reading."""
+        latest = self.sample_in(len(self.arrivals))
+        is_new = latest is not self.sample_in(self.before_action)
+        self.unread_at_action = unread
+        self.read_at_action = latest is not None and latest.at == now and is_new and not unread
         self.before_action, self.action_at = len(self.arrivals), now
         self.on_command_running(now)
 

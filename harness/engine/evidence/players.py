@@ -38,7 +38,7 @@ class Evidence:
         self._action_at = now
         self._move_counts(now)
         for record in self.records:
-            record.history.on_action(now)
+            record.history.on_action(now, unread=record.unread_since is not None)
 
     def _move_counts(self, at: int, but: Record | None = None, *, answer: bool = False) -> None:
         for record in self.records:
@@ -46,9 +46,9 @@ class Evidence:
                 record.count.on_action(at, leaving=record.leaving, answer=answer)
 
     def on_command(self, record: Record, text: str, now: int, proof: Proof | None = None) -> None:
+        self.on_action(now)
         command = record.on_command(text, now, proof)
         self._typed = self._typed if proof else (record, command)
-        self.on_action(now)
         self.on_sent(record, now)
         self._untold |= {other for other in self.records if other is not record and other.turns.entered}
 
