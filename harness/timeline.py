@@ -96,6 +96,7 @@ class Timeline:
     message: str = ""  # the failure's text, with its table
     known_bug: bool = False  # it failed, as its tag says it does, so the verdict is "passed"
     skipped: bool = False  # by the project's own hook or step. Such a timeline is not stored
+    audit: str | None = None  # empty if a copy was the same, or else why there was none. It is not stored
     rerun: str = ""
     real_seconds: float = 0
     screen: tuple[int, int] = (80, 25)  # columns, rows

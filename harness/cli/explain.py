@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     verdicts: list[Verdict] = []
     with Suite(args.paths, settings=_options.settings_of(args)) as suite:
-        suite.share_servers(suite.require_scenarios())
+        suite.expect(suite.require_scenarios())
         for scenario in suite.scenarios:
             timeline = run_whole(suite, scenario)
             print("\n" * bool(verdicts) + explain(timeline), flush=True)

@@ -47,6 +47,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="like --watch, with a further file or folder, such as the server's source",
     )
+    parser.add_argument(
+        "--audit",
+        action="append_const",
+        dest="define",
+        const="snapshot=audit",
+        default=[],
+        help="play each scenario on a fresh boot and on a copy, and compare the two",
+    )
     add_settings(parser)
 
 
@@ -121,6 +129,8 @@ def _conclude(suite: Suite, results: Results, error: BaseException | None, *, is
             results.add(run_problem(describe_error(error)))
         elif not results.verdicts and not is_shard:
             results.add(run_problem(ALL_SKIPPED))
+        if audit := results.end_audit():
+            say(audit)
         results.write_reports()
 
 

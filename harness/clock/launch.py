@@ -2,16 +2,16 @@
 
 import os
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness.clock.binaries import LIBRARY, RUBY_SEED
+from harness.clock.binaries import LIBRARY, RUBY_SEED, library_folder
 from harness.errors import CouldNotTell
 
 # These follow native/state.h. The binaries refuse a state file of another version.
-STATE_VERSION = 4
+STATE_VERSION = 5
 MAX_AWAITED_PORTS = 16
 SETTINGS = struct.Struct(f"<qqqQqq{MAX_AWAITED_PORTS}q")
 STATE_SIZE = 512 * 1024
@@ -94,9 +94,9 @@ def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str
     return env
 
 
-def command_environment(*, binaries: str, date: datetime, still_seconds: float) -> dict[str, str]:
-    """For a one-off command, which sees that date stand still for a time, and whose waits are real."""
-    server = server_environment(binaries=binaries, state="", seed=0)
+def date_for_commands(date: datetime, path: Callable[[Path], str], still_seconds: float) -> dict[str, str]:
+    """The environment in which a one-off command sees that date stand still for a time. Waits are real."""
+    server = server_environment(binaries=path(library_folder()), state="", seed=0)
     preload = {name: text for name, text in server.items() if name.startswith("LD_")}
     runs_from = _since_1970(datetime.now(UTC) + timedelta(seconds=still_seconds))
     return preload | {"MUD_HARNESS_DATE": f"{_since_1970(date)} {runs_from}"}

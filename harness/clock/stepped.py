@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness.clock.binaries import LAUNCHER, SIDECAR, library_folder
 from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_error
-from harness.clock.launch import Launch, command_environment, server_environment, start_date, write_state
+from harness.clock.launch import Launch, server_environment, start_date, write_state
 from harness.clock.ledger import Ledger
 from harness.clock.protocols import Wire
 from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Ending, Idle, Sidecar, greet, parse_report
@@ -41,7 +41,7 @@ class SteppedClock:
         self.on_wait: Callable[[], None] = lambda: None
         self.endings: list[Ending] = []  # of this launch
         self._seed, self._one_cpu = seed, one_cpu
-        self._start = start_date(seed, mid_second=start_mid_second, date=date)
+        self.start = start_date(seed, mid_second=start_mid_second, date=date)
         self._folder = workdir.absolute() / ".clock"
         self._now = 0
         self._launches = 0
@@ -58,12 +58,7 @@ class SteppedClock:
         return self._now
 
     def date(self) -> datetime:
-        return self._start + timedelta(microseconds=self._now // 1000)
-
-    def date_for_commands(self, path: Callable[[Path], str], still_seconds: float) -> dict[str, str]:
-        return command_environment(
-            binaries=path(library_folder()), date=self.date(), still_seconds=still_seconds
-        )
+        return self.start + timedelta(microseconds=self._now // 1000)
 
     def skip(self, span: int) -> None:
         """While no server runs."""
@@ -87,7 +82,7 @@ class SteppedClock:
         state = write_state(
             self._folder,
             seed=self._seed,
-            start=self._start,
+            start=self.start,
             one_cpu=self._one_cpu,
             launch=self._launches,
             now=self._now,

@@ -1,150 +1,148 @@
-"""Where a scenario's server comes from: a fresh boot, a server that is shared, or one started ahead."""
+"""Where a scenario's server comes from: a copy of a template, a server that is shared, or a fresh boot."""
 
 import copy
 import string
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, count, product
-from typing import Protocol
 
 from harness.engine.server import Server
 from harness.engine.setup import Setup
+from harness.engine.snapshots.policy import Comparison, SnapshotPolicy
+from harness.engine.snapshots.templates import Templates, why_never
 from harness.errors import NotPassed
+from harness.seeding.plan import Character
 from harness.timeline import Timeline
-
-
-class _Policy(Protocol):
-    """A way to come by a server other than booting it when it is asked for."""
-
-    def take(self) -> Server: ...
-
-    def give_back(self, *, spoilt: bool) -> None:
-        """Called once for each lease, whether or not it took the server."""
 
 
 class ServerLease:
     """One scenario's right to a server. With no arguments it is a fresh boot."""
 
-    def __init__(self, policy: _Policy | None = None, reserved_for: Setup | None = None) -> None:
-        self.aliases: dict[str, str] = {}  # the characters that go by another name, as their own is taken
+    def __init__(self, snapshots: SnapshotPolicy | None = None, place: "_Place | None" = None) -> None:
+        # The characters that go by another name, as their own is taken.
+        self.aliases: dict[str, str] = dict(place.aliases) if place else {}
         self.server: Server | None = None  # between `take` and `give_back`
-        self._policy, self._reserved_for = policy, reserved_for
+        self._snapshots, self._place = snapshots or SnapshotPolicy(Templates()), place
 
     def take(self, setup: Setup) -> Server:
-        if not (self._policy and self._reserved_for and setup.starts_like(self._reserved_for)):
+        place = self._place
+        if place and setup.starts_like(place.setup) and allows_sharing(setup):
+            self.server = place.group.take()
+        elif place and setup.starts_like(place.setup) and self._snapshots.can_freeze_at_ready(setup):
+            self.server = self._snapshots.take(_with_only(place.characters, setup), place.group.setup)
+        else:
             self.cancel()
             self.aliases.clear()
-        self.server = self._policy.take() if self._policy else Server(setup)
+            self.server = self._snapshots.take(setup)
         return self.server
 
     def give_back(self, timeline: Timeline) -> None:
         self.cancel(spoilt=self.server is not None and timeline.verdict == "could not tell")
 
     def cancel(self, *, spoilt: bool = False) -> None:
-        policy, server, self._policy, self.server = self._policy, self.server, None, None
-        if policy:
-            policy.give_back(spoilt=spoilt)
-        elif server:
-            server.close()
+        place, self._place, self.server = self._place, None, None
+        self._snapshots.give_back()
+        if place:
+            place.group.give_back(spoilt=spoilt)
+
+    def compare(self, timeline: Timeline) -> Comparison:
+        """Checks a copy against a fresh boot, if that is due. Call it once the verdict is known."""
+        return self._snapshots.compare(timeline)
 
 
 class ServerProvider:
-    """Holds what is reserved for the scenarios to come, by their locations."""
+    """Holds the templates, and what is reserved for the scenarios to come, by their locations."""
 
     def __init__(self) -> None:
-        self._leases: dict[str, ServerLease] = {}
-        self._shared: list[_Shared] = []
+        self.templates = Templates()
+        self._places: dict[str, _Place] = {}
+        self._groups: list[_Group] = []
 
-    def share(self, setups: Iterable[tuple[str, Setup]]) -> None:
-        """Those that start from the same world will take turns on one server."""
-        by_world: dict[Hashable, _Shared] = {}
+    def group(self, setups: Iterable[tuple[str, Setup]]) -> None:
+        """Those that start from the same world will have one boot, with all their characters."""
+        by_world: dict[Hashable, _Group] = {}
         for location, setup in setups:
             world = setup.world()
             if world not in by_world:
-                by_world[world] = _Shared(setup)
-                self._shared.append(by_world[world])
-            self._leases[location] = by_world[world].join(setup)
+                by_world[world] = _Group(setup)
+                self._groups.append(by_world[world])
+            self._places[location] = by_world[world].join(setup)
 
-    def start_ahead(self, location: str, setup: Setup) -> None:
-        self._leases[location] = ServerLease(_StartedAhead(setup), setup)
+    def lease(self, location: str, *, wants_fresh_boot: bool = False) -> ServerLease:
+        """A reservation serves once: after that its characters may no longer be fresh."""
+        snapshots = SnapshotPolicy(self.templates, wants_fresh_boot=wants_fresh_boot)
+        return ServerLease(snapshots, self._places.pop(location, None))
 
-    def has_reserved(self, location: str) -> bool:
-        return location in self._leases
-
-    def lease(self, location: str) -> ServerLease:
-        """A reservation serves once: after that its characters are no longer fresh."""
-        return self._leases.pop(location, None) or ServerLease()
+    def close_groups(self) -> None:
+        self._places.clear()
+        while self._groups:
+            self._groups.pop().close()
 
     def close(self) -> None:
-        while self._leases:
-            self._leases.popitem()[1].cancel()
-        while self._shared:
-            self._shared.pop().close()
+        self.close_groups()
+        self.templates.close()
 
 
 def allows_sharing(setup: Setup) -> bool:
     return setup.profile.server.shared and setup.settings.runtime != "attach"
 
 
-def allows_starting_ahead(setup: Setup) -> bool:
-    server, database = setup.profile.server, setup.profile.database
-    can_run_twice = setup.settings.runtime == "process" and not (database and database.overwrite_existing)
-    return server.start_ahead and not server.shared and setup.stepped and can_run_twice
+def allows_grouping(setup: Setup) -> bool:
+    return allows_sharing(setup) or (setup.profile.server.snapshot == "ready" and not why_never(setup))
 
 
-class _StartedAhead:
-    """Its clock stands still until its scenario begins, so it cannot tell."""
+@dataclass(frozen=True)
+class _Place:
+    """One scenario's, in a group."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._server = Server(setup)
-        try:
-            self._server.launch()
-        except BaseException:
-            self._server.close()
-            raise
-
-    def take(self) -> Server:
-        return self._server
-
-    def give_back(self, *, spoilt: bool) -> None:
-        self._server.close()
+    group: "_Group"
+    setup: Setup
+    characters: dict[str, Character]  # under the names that they have there
+    aliases: dict[str, str]
 
 
-class _Shared:
-    """Holds the characters of every scenario that joined, all seeded in one batch before the boot."""
+class _Group:
+    """Holds the characters of every scenario that joined, all seeded in one batch, and any shared server."""
 
     def __init__(self, first: Setup) -> None:
-        self._setup = copy.copy(first)
-        self._setup.plan = copy.copy(first.plan)
-        self._setup.plan.characters, self._setup.plan.admin = {}, None
+        self.setup = _with_only({}, first)
         self._server: Server | None = None
-        self._leases_left = 0
+        self._places_left = 0
 
-    def join(self, setup: Setup) -> ServerLease:
-        lease, characters = ServerLease(self, setup), self._setup.plan.characters
+    def join(self, setup: Setup) -> _Place:
+        place, everybody = _Place(self, setup, {}, {}), self.setup.plan.characters
         for name, character in setup.plan.everybody.items():
-            alias = _unused(name, {taken.casefold() for taken in characters})
-            characters[alias] = replace(character, name=alias)
+            # Copies cannot spoil each other's characters, so there one may serve many.
+            is_there = not allows_sharing(setup) and everybody.get(name) == character
+            alias = name if is_there else _unused(name, {taken.casefold() for taken in everybody})
+            everybody[alias] = place.characters[alias] = replace(character, name=alias)
             if alias != name:
-                lease.aliases[name] = alias
-        self._leases_left += 1
-        return lease
+                place.aliases[name] = alias
+        self._places_left += 1
+        return place
 
     def take(self) -> Server:
         if self._server and not _is_healthy(self._server):
             self.close()
-        self._server = self._server or Server(self._setup)
+        self._server = self._server or Server(self.setup)
         return self._server
 
     def give_back(self, *, spoilt: bool) -> None:
-        self._leases_left -= 1
-        if spoilt or not self._leases_left:
+        self._places_left -= 1
+        if spoilt or not self._places_left:
             self.close()
 
     def close(self) -> None:
         server, self._server = self._server, None
         if server:
             server.close()
+
+
+def _with_only(characters: dict[str, Character], setup: Setup) -> Setup:
+    other = copy.copy(setup)
+    other.plan = copy.copy(setup.plan)
+    other.plan.characters, other.plan.admin = characters, None
+    return other
 
 
 def _is_healthy(server: Server) -> bool:

@@ -4,8 +4,9 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
 
-from harness.clock import Clock, RealClock, Refusal, SteppedClock, Wire, library_folder
+from harness.clock import Clock, RealClock, Refusal, SteppedClock, Wire, date_for_commands, library_folder
 from harness.engine.evidence import nanoseconds
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell, Failed, NotPassed
@@ -22,6 +23,7 @@ from harness.runtime import (
 )
 from harness.seeding import Database, Seeder, create_database
 from harness.timeline import SECOND, LogLine
+from harness.wire import Connection
 
 _CLOCK_PORT = "harness_clock"
 _LAST_LINES = 12
@@ -34,6 +36,8 @@ _SANITIZER_REPORT = re.compile(r"==\d+== ?ERROR: ((?!Leak)\w+Sanitizer: \S+)")
 
 
 class Server:
+    _clock_type = SteppedClock
+
     def __init__(self, setup: Setup) -> None:
         """Seed the state and lay out the folder. Nothing runs until `boot`."""
         self.setup = setup
@@ -57,7 +61,7 @@ class Server:
         cleanup.callback(remove_scratch_folder, self.workdir)
         self.clock: Clock = RealClock()
         if setup.stepped:
-            self.clock = SteppedClock(
+            self.clock = self._clock_type(
                 seed=settings.seed,
                 workdir=self.workdir,
                 watchdog_seconds=profile.server.watchdog_seconds,
@@ -98,21 +102,38 @@ class Server:
         setup.working_on = "start"
         self.runtime.prepare(self.values)
         setup.working_on = "seeding"
-        self.seeder = Seeder(
-            profile,
-            setup.plan,
+        self.seeder = self._new_seeder()
+        self.seeder.copy_fixtures()
+        self._seed()
+
+    def _new_seeder(self) -> Seeder:
+        return Seeder(
+            self.setup.profile,
+            self.setup.plan,
             database=self.database,
             workdir=self.workdir,
             values=self.values,
-            date=self.clock.date(),
+            date=self._date(),
             run=self._run_command,
         )
+
+    def _seed(self) -> None:
         self.seeder.seed()
 
+    def _date(self) -> datetime:
+        return self.clock.date()
+
     def _run_command(self, command: Sequence[str], stdin: str) -> str:
-        clock, still = self.clock, min(_STILL_DATE_SECONDS, self.setup.profile.server.prepare_seconds / 2)
-        env = clock.date_for_commands(self.runtime.path, still) if isinstance(clock, SteppedClock) else {}
-        return self.runtime.run(command, self.values, stdin=stdin, env=env)
+        return self.runtime.run(command, self.values, stdin=stdin, env=self._command_environment())
+
+    def _command_environment(self) -> dict[str, str]:
+        still = min(_STILL_DATE_SECONDS, self.setup.profile.server.prepare_seconds / 2)
+        return date_for_commands(self._date(), self.runtime.path, still) if self.setup.stepped else {}
+
+    def own_words(self) -> list[str]:
+        """What it may print that another server would not."""
+        names = ("workdir", "database_name", "port")
+        return [text for name, text in self.values.items() if text and name.partition(".")[0] in names]
 
     def boot(self) -> None:
         """Launch the server unless it is up, and wait until it is ready."""
@@ -124,7 +145,7 @@ class Server:
                 self.launch()
             if isinstance(self.clock, SteppedClock):
                 self.clock.watchdog_seconds = limit
-                self.clock.connect(*self.runtime.address(_CLOCK_PORT))
+                self._connect_clock()
             if not self._run_until(self._is_ready, limit):
                 self.setup.working_on = "ready"
                 raise CouldNotTell(
@@ -141,6 +162,13 @@ class Server:
         except Failed as error:
             raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
         self._ready = True
+
+    def _connect_clock(self) -> None:
+        assert isinstance(self.clock, SteppedClock)
+        self.clock.connect(*self.runtime.address(_CLOCK_PORT))
+
+    def connect(self) -> Connection:
+        return Connection(*self.runtime.address(), self.setup.profile)
 
     @contextmanager
     def booting(self) -> Iterator[None]:

@@ -14,6 +14,7 @@ from harness.profile.loading import default_name
 from harness.runtime import KINDS
 
 CLOCKS = ("stepped", "real")
+_SNAPSHOTS = ("on", "off", "audit")
 _URL_PASSWORD = re.compile(r"(://[^:/@]*:)(.*)(@)")
 _QUERY_PASSWORD = re.compile(r"(?i)((?:password|passwd|pwd)(?:=|%3D))[^&]*")
 
@@ -26,9 +27,10 @@ class Settings:
     seed: int = 1
     phase: float = 0  # seconds of game time between the server's start and the first login
     database: str | None = None  # a URL, in place of the profile's
+    snapshot: str = "on"
 
     def __post_init__(self) -> None:
-        for name, choices in (("runtime", KINDS), ("clock", CLOCKS)):
+        for name, choices in (("runtime", KINDS), ("clock", CLOCKS), ("snapshot", _SNAPSHOTS)):
             value = getattr(self, name)
             if value is not None and value not in choices:
                 raise CouldNotTell(f'The setting {name} cannot be "{value}".{did_you_mean(value, choices)}')
@@ -40,13 +42,18 @@ class Settings:
         return [setting.name for setting in fields(cls)]
 
     @classmethod
+    def of_the_game(cls) -> list[str]:
+        """Those that can change a result."""
+        return [name for name in cls.names() if name != "snapshot"]
+
+    @classmethod
     def parse(cls, given: Mapping[str, str]) -> "Settings":
         """Read the settings out of behave's user data, which may hold the project's own keys too."""
         import difflib
 
         for key in given.keys() - cls.names():
             # A misspelt key would quietly test the default game.
-            if close := difflib.get_close_matches(key.lower(), cls.names(), n=1, cutoff=0.8):
+            if close := difflib.get_close_matches(key.lower(), cls.of_the_game(), n=1, cutoff=0.8):
                 raise CouldNotTell(f'There is no setting "{key}". Did you mean "{close[0]}"?')
         seed, phase = given.get("seed", "1"), given.get("phase", "0")
         if not re.fullmatch(r"-?[0-9]{1,18}", seed):
@@ -60,11 +67,13 @@ class Settings:
             seed=int(seed),
             phase=float(phase),
             database=given.get("database"),
+            snapshot=given.get("snapshot", "on"),
         )
 
     def as_text(self) -> dict[str, str]:
         """The settings that are set, fit for a report: a database's password is masked."""
-        texts = {name: str(value) for name in self.names() if (value := getattr(self, name)) is not None}
+        values = {name: getattr(self, name) for name in self.of_the_game()}
+        texts = {name: str(value) for name, value in values.items() if value is not None}
         if self.phase:
             texts["phase"] = f"{self.phase:.9f}".rstrip("0").rstrip(".")
         else:

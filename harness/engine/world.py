@@ -146,14 +146,14 @@ class World:
         return client
 
     def _open_connection(self) -> Connection:
-        host, port = self.server.runtime.address()
         limit = self.now + _BIND_PATIENCE
         while True:
             try:
-                return Connection(host, port, self.setup.profile)
+                return self.server.connect()
             except ConnectionRefusedError as error:
                 # Some servers print their ready line just before they bind.
                 if self.now >= limit:
+                    host, port = self.server.runtime.address()
                     raise CouldNotTell(
                         f"Cannot connect to {host}:{port}: {error.strerror or error}. "
                         f"Does the server listen on {{port}}?{self.server.last_lines()}"

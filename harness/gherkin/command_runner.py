@@ -105,7 +105,7 @@ class CommandRunner(Runner):
                 listener.note_fault(CouldNotTell(fault.message))
             self._end_scenario(model)
         else:
-            self._run_with(model, scenario.steps if steps is None else steps)
+            self._run_until_it_stands(self._run_with, model, scenario.steps if steps is None else steps)
         if self.aborted:
             raise KeyboardInterrupt
 

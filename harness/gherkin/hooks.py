@@ -22,6 +22,8 @@ class Fault:
 
 
 class ScenarioListener(Protocol):
+    must_repeat: bool  # after `end`: the verdict cannot stand, so the scenario must run again
+
     def open_game(self, context: Any) -> None: ...
 
     def perform(self, step: StepText, work: Callable[[], None], *, nested: bool) -> bool:

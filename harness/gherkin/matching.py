@@ -35,6 +35,7 @@ class LibraryPhrase:
     seeds: bool
     own_server: bool  # it affects the whole server, so its scenario cannot share one
     announce: Callable[..., None] | None = field(repr=False)
+    ends_server: bool = False  # which would end the template too, so its scenario gets a fresh boot
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,8 @@ class Server:
     watchdog_seconds: float = 10  # of real time, for the server to fall idle
     start_mid_second: bool = False
     one_cpu: bool = False
-    start_ahead: bool = False
+    snapshot: bool | Literal["ready"] = True
+    start_ahead: bool = False  # accepted, and does nothing
     shared: bool = False
 
     def __post_init__(self) -> None:

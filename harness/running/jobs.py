@@ -22,7 +22,7 @@ def run_jobs(
     Each call starts its own workers, so hand over many jobs at a time. Closing the generator ends them.
     """
     if not jobs or (cluster is None and min(workers, len(jobs)) == 1):
-        suite.share_servers_among(jobs)
+        suite.expect_jobs(jobs)
         yield from ((job, suite.run(job)) for job in jobs)
         return
     suite.leave_feature()  # Or each forked worker would end it again.

@@ -40,6 +40,7 @@ class Results:
         self.skipped: list[str] = []  # the locations of those that a hook skipped
         self._stored: dict[str, tuple[str, Outcome]] = {}  # a location and its outcome, by folder name
         self._unstored: list[Timeline] = []
+        self._audits: Counter[str] = Counter()
         self._last_place: tuple[Scenario, Path] | None = None
 
     @property
@@ -58,6 +59,8 @@ class Results:
             self.skipped.append(timeline.location)
             return None
         place = self.folder.add(timeline, place)
+        if timeline.audit is not None:
+            self._audits[timeline.audit] += 1
         self._stored[place.name] = timeline.location, outcome_of(timeline)
         if timeline.verdict == "passed":
             return None
@@ -98,6 +101,17 @@ class Results:
                 self.add(timeline, place)
             if not names:
                 self.add(run_problem(fault.message))
+
+    def end_audit(self) -> str:
+        """What it found, if there was one. An audit that compared nothing does not pass."""
+        if not self._audits:
+            return ""
+        same = self._audits[""]
+        lines = [f"Audit: {same} of {self._audits.total()} were the same on a copy and on a fresh boot."]
+        lines += [f"  For {count}, {reason}." for reason, count in self._audits.items() if reason]
+        if not same and self.verdicts == {"passed"}:
+            self.add(run_problem("\n".join(lines)))
+        return printable("\n".join(lines))
 
     def write_reports(self) -> None:
         self._store_the_rest()

@@ -1,17 +1,16 @@
 """One process's run of scenarios: its settings, its servers and, under plain behave, its results."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 
 from harness import runtime, seeding
-from harness.engine.provider import ServerLease, ServerProvider, allows_sharing, allows_starting_ahead
+from harness.engine.provider import ServerLease, ServerProvider, allows_grouping
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell, NotPassed
-from harness.gherkin.matching import meaning_of
+from harness.gherkin.matching import LibraryPhrase, meaning_of
 from harness.gherkin.runner import Runner
-from harness.gherkin.scenarios import Scenario
+from harness.gherkin.scenarios import KNOWN_BUG, Scenario
 from harness.report.runs import RunFolder, run_problem
 from harness.running import interrupts
 from harness.running.rehearsal import rehearse
@@ -38,26 +37,28 @@ class Run:
             seeding.close_all()
             runtime.close_all()
 
-    def share_servers(self, scenarios: Iterable[Scenario], settings: Mapping[str, str] | None = None) -> None:
-        """Let the next run of each of these share a server, if the profile allows it."""
+    def expect(self, scenarios: Collection[Scenario], settings: Mapping[str, str] | None = None) -> None:
+        """These are to run next, so they may share a server or a template."""
         settings = {**self.settings, **(settings or {})}
+        self._provider.templates.expects_many |= len(scenarios) > 1
         with suppress(NotPassed):  # Each scenario reports it when it runs.
-            if allows_sharing(rehearse(settings, self.project).setup):
-                self._provider.share(self._sharers(scenarios, settings))
+            if allows_grouping(rehearse(settings, self.project).setup):
+                self._provider.group(self._sharers(scenarios, settings))
 
     def _sharers(
         self, scenarios: Iterable[Scenario], settings: Mapping[str, str]
     ) -> Iterator[tuple[str, Setup]]:
         for scenario in scenarios:
-            entries = (part.entry for step in scenario.steps for part in meaning_of(step).parts)
-            if OWN_SERVER not in scenario.tags and not any(entry and entry.own_server for entry in entries):
+            if OWN_SERVER not in scenario.tags and not any(each.own_server for each in _phrases(scenario)):
                 rehearsal = rehearse(settings, self.project, scenario.steps)
                 # Raw rows can refer to characters and to each other, in ways that renaming would break.
                 if not rehearsal.problems and not rehearsal.setup.plan.rows:
                     yield scenario.location, rehearsal.setup
 
     def _new_run(self, scenario: Scenario, job: Job, results: Results | None = None) -> ScenarioRun:
-        lease = self._provider.lease(scenario.location)
+        # A known bug fails, and a failure on a copy costs a boot.
+        wants_fresh_boot = KNOWN_BUG in scenario.tags or any(each.ends_server for each in _phrases(scenario))
+        lease = self._provider.lease(scenario.location, wants_fresh_boot=wants_fresh_boot)
         return ScenarioRun(scenario, job, self._runner, self.settings, lease, results)
 
     def _lost(self, scenario: Scenario, job: Job, why: str) -> Timeline:
@@ -69,10 +70,6 @@ class Run:
 class BehaveRun(Run):
     """Under plain behave, which decides for itself what runs next."""
 
-    def __init__(self, runner: Runner) -> None:
-        super().__init__(runner)
-        self._following: dict[str, Scenario] = {}  # by location, where its server may start ahead
-
     @cached_property
     def _results(self) -> Results:
         return Results(RunFolder.create(self.project))
@@ -81,30 +78,10 @@ class BehaveRun(Run):
         super().start()
         self.settings = self._runner.settings  # The project's own before_all may have added some.
         self._results  # noqa: B018  # Nothing runs if there is no room for it.
-        scenarios = self._runner.selected()
-        self.share_servers(scenarios)
-        with suppress(NotPassed):
-            # A project's own hook could change what the next server will read.
-            no_hooks_between = self._runner.own_hooks <= {"before_all", "after_all"}
-            if no_hooks_between and allows_starting_ahead(rehearse(self.settings, self.project).setup):
-                self._following = {this.location: following for this, following in pairwise(scenarios)}
+        self.expect(self._runner.selected())
 
     def begin(self, scenario: Scenario) -> ScenarioRun:
-        following = self._following.get(scenario.location)
-        if following and all(meaning_of(step).entry for step in [*scenario.steps, *following.steps]):
-            try:
-                if self._start_ahead(scenario):
-                    self._start_ahead(following)
-            except (NotPassed, OSError):
-                self._following.clear()  # Each scenario meets the problem by itself, and reports it.
         return self._new_run(scenario, Job(scenario.location), self._results)
-
-    def _start_ahead(self, scenario: Scenario) -> bool:
-        if not self._provider.has_reserved(scenario.location):
-            rehearsal = rehearse(self.settings, self.project, scenario.steps)
-            if not rehearsal.problems:
-                self._provider.start_ahead(scenario.location, rehearsal.setup)
-        return self._provider.has_reserved(scenario.location)
 
     def stop(self) -> None:
         super().stop()
@@ -123,6 +100,8 @@ class BehaveRun(Run):
                 results.add(
                     run_problem(ALL_SKIPPED if nothing_ran else "behave failed outside any scenario.")
                 )
+            if audit := results.end_audit():
+                print(audit)
             results.write_reports()
         if nothing_ran:
             raise CouldNotTell(ALL_SKIPPED)
@@ -134,3 +113,7 @@ class BehaveRun(Run):
             reasons = [fault.message for fault in self._runner.faults if fault.covers(scenario.location)]
             if scenario.location not in ran and (reasons or self._runner.interrupted):
                 self._results.add(self._lost(scenario, Job(scenario.location), [*reasons, CUT_SHORT][0]))
+
+
+def _phrases(scenario: Scenario) -> Iterator[LibraryPhrase]:
+    return (part.entry for step in scenario.steps for part in meaning_of(step).parts if part.entry)

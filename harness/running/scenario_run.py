@@ -1,6 +1,7 @@
 """One run of one scenario: gives its steps a game, and turns what they and its hooks raise into a verdict."""
 
 import shlex
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -27,6 +28,10 @@ from harness.timeline import Step, Timeline
 
 _OWN_BEFORE_SCENARIO = (
     "environment.py has its own before_scenario, which must call harness.hooks.before_scenario."
+)
+_REPEATED = (
+    "mud-harness: {} is played again, as its server was a copy that differed from a fresh boot: {} "
+    "Earlier scenarios may have had such copies. To be sure of them, run with -D snapshot=off."
 )
 _MENDED = f"This scenario passes, and is tagged @{KNOWN_BUG}. If the bug is fixed, remove the tag."
 
@@ -59,7 +64,8 @@ class ScenarioRun:
         results: Results | None = None,
     ) -> None:
         self.scenario = scenario
-        self._job, self._lease, self._results = job, lease, results
+        self.must_repeat = False
+        self._job, self._lease, self._results, self._runner = job, lease, results, runner
         self._started = time.perf_counter()
         self._world: World | None = None
         self._game: Game | None = None
@@ -172,6 +178,29 @@ class ScenarioRun:
         overrule(self.timeline, type(error)(self._shown(str(error))))
 
     def end(self, *, failed: bool, skip_reason: str | None) -> None:
+        try:
+            self._decide(failed, skip_reason)
+            if not (self._runner.interrupted or self.timeline.skipped):
+                self._compare_with_fresh_boot()
+        finally:
+            with interrupts.held_back():
+                if self._results:
+                    self._results.keep(self.scenario, self.timeline)
+
+    def _compare_with_fresh_boot(self) -> None:
+        found, timeline = self._lease.compare(self.timeline), self.timeline
+        if found.difference and found.was_played_on_copy:
+            self.must_repeat = True
+            print(_REPEATED.format(timeline.location, printable(found.difference)), file=sys.__stderr__)
+        elif self._world and self._world.setup.settings.snapshot == "audit":
+            timeline.audit = found.why_no_copy and f"there was no copy, because {found.why_no_copy}"
+            if found.difference:
+                timeline.audit = "a copy differed from a fresh boot"
+                self.note_fault(CouldNotTell(f"The audit found a difference: {found.difference}"))
+                if self._results:  # behave knows nothing of it.
+                    print(f"{timeline.location}: {timeline.message}", file=sys.__stderr__)
+
+    def _decide(self, failed: bool, skip_reason: str | None) -> None:
         timeline = self.timeline
         with interrupts.held_back():
             try:
@@ -189,8 +218,6 @@ class ScenarioRun:
             if self._world:
                 self._world.hide_secrets()
             timeline.real_seconds = time.perf_counter() - self._started
-            if self._results:
-                self._results.keep(self.scenario, timeline)
 
     def _record(self, step: StepText) -> Step:
         self.timeline.steps.append(Step(step.keyword, self._masked(step.text), step.line))

@@ -1,6 +1,7 @@
 """Runs chosen scenarios in this process, any number of times, with the project's own steps and hooks."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -105,8 +106,9 @@ class Suite(Run):
         return None
 
     def shares_servers(self) -> bool:
+        """Or their characters, in one template."""
         profile = self.profile()
-        return profile is not None and profile.server.shared
+        return profile is not None and (profile.server.shared or profile.server.snapshot == "ready")
 
     def setup_of(self, steps: Sequence[StepText] = ()) -> Setup:
         return rehearse(self.settings, self.project, steps).setup
@@ -124,8 +126,13 @@ class Suite(Run):
             )
         return self._by_location[job.location]
 
-    def share_servers_among(self, jobs: Iterable[Job]) -> None:
-        self.share_servers(dict.fromkeys(self.scenario_of(job) for job in jobs if job.can_share_a_server))
+    def expect_jobs(self, jobs: Sequence[Job]) -> None:
+        # A template has its seed and settings inside it, but not its phase.
+        alike = Counter(
+            frozenset(job.settings.items() - {("phase", job.settings.get("phase"))}) for job in {*jobs}
+        )
+        self._provider.templates.expects_many |= max(alike.values(), default=0) > 1
+        self.expect(dict.fromkeys(self.scenario_of(job) for job in jobs if job.can_share_a_server))
 
     def run(self, job: Job, scenario: Scenario | None = None) -> Timeline:
         """`scenario` is for one that is not the suite's own.

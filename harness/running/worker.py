@@ -1,6 +1,6 @@
 """A worker's own side: loads the suite, runs the project's hooks, and answers each job.
 
-It is sent a spec, the jobs that may share a server, any number of jobs, and None. Each answer is a timeline,
+It is sent a spec, the jobs that may come, any number of jobs, and None. Each answer is a timeline,
 or None at the end, with the faults since the last. It may send a CouldNotTell at any time instead.
 """
 
@@ -29,10 +29,10 @@ def main(channel: int, lifeline: int, inherited: Suite | None = None) -> None:
 
 
 def _serve(connection: Connection, inherited: Suite | None) -> None:
-    spec, share = connection.recv()
+    spec, coming = connection.recv()
     suite = inherited or Suite(spec.files, tags=spec.tags, settings=spec.settings)
     try:
-        suite.share_servers_among(share)
+        suite.expect_jobs(coming)
         while job := connection.recv():
             connection.send((suite.run(job), suite.take_faults()))
     finally:

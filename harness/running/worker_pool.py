@@ -69,7 +69,7 @@ class WorkerPool:
         return launching.spawn(self._spec.folder, channel, lifeline)
 
     def _send_spec(self, new: "_Worker") -> None:
-        new.send((self._spec, [job for _, job in new.queue] if self._sharing else []))
+        new.send((self._spec, [job for _, job in new.queue]))
         new.take_next()
 
     def _receive(self, worker: "_Worker") -> Iterator[Answer]:

@@ -1,6 +1,7 @@
 """Where the server runs: as local processes, in a container, or already somewhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from harness.errors import CouldNotTell, did_you_mean
@@ -8,8 +9,9 @@ from harness.profile import Profile
 from harness.runtime.attach import AttachRuntime
 from harness.runtime.database import DatabaseContainer, database_container
 from harness.runtime.interface import LOST_CONTAINER, Runtime, Setup
+from harness.runtime.managed import ManagedRuntime
 from harness.runtime.process import ProcessRuntime
-from harness.runtime.resources import close_all, remove_scratch_folder, scratch_folder
+from harness.runtime.resources import close_all, remove_scratch_folder, scratch_folder, scratch_root
 from harness.runtime.supervisor import SUCCESS, describe_status, is_crash
 
 __all__ = [
@@ -17,6 +19,7 @@ __all__ = [
     "LOST_CONTAINER",
     "SUCCESS",
     "DatabaseContainer",
+    "ManagedRuntime",
     "Runtime",
     "close_all",
     "create_runtime",
@@ -25,6 +28,8 @@ __all__ = [
     "is_crash",
     "remove_scratch_folder",
     "scratch_folder",
+    "scratch_root",
+    "sources_of",
 ]
 
 KINDS = ("process", "container", "attach")
@@ -51,3 +56,10 @@ def create_runtime(
 
         return ContainerRuntime(setup)
     raise CouldNotTell(f'There is no runtime "{kind}".{did_you_mean(kind, KINDS)}')
+
+
+def sources_of(kind: str, profile: Profile, project: Path, values: Mapping[str, str]) -> str:
+    """`ManagedRuntime.sources`, of a server that is not there yet."""
+    with closing(create_runtime(kind, profile, workdir=scratch_root() / "none", project=project)) as runtime:
+        assert isinstance(runtime, ManagedRuntime)
+        return runtime.sources(values)

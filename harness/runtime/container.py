@@ -56,6 +56,15 @@ class ContainerRuntime(ManagedRuntime):
                 return str(inside / real.relative_to(folder))
         raise CouldNotTell(f"The server's container cannot see {path}. Move it into the project's folder.")
 
+    def local_path(self, seen: str) -> str | None:
+        for folder, inside in self._mounts.items():
+            if f"{seen}/".startswith(f"{inside}/"):
+                return f"{folder}{seen.removeprefix(str(inside))}"
+        return None
+
+    def sources(self, values: Mapping[str, str]) -> str:
+        return super().sources(values) + str(images.describe(images.server_image(self._setup))["Id"])
+
     def address(self, port_name: str = "") -> tuple[str, int]:
         self._supervisor = self._supervisor or self._new_supervisor()
         assert self._container

@@ -15,7 +15,7 @@ from harness.runtime.templates import place_in
 
 # The harness's own files in a scratch folder, and in a project.
 OWN_FOLDER = ".harness"
-_NOT_COPIED = {OWN_FOLDER, ".git", ".venv"}
+NOT_COPIED = {OWN_FOLDER, ".git", ".venv"}
 _UNUSED_SECONDS = 7 * 24 * 3600
 # By the run's folder and the cache's, so that a suite does not wait for the same failure in every scenario.
 _failures: dict[tuple[Path, Path], str] = {}
@@ -75,7 +75,7 @@ def _sources(setup: Setup, values: Mapping[str, str]) -> Iterator[tuple[str, Pat
         if not source.exists():
             raise CouldNotTell(f"server.copy names {source}, which does not exist.")
         workdir, real = setup.workdir.resolve(), source.resolve()
-        if workdir.is_relative_to(real) and not _NOT_COPIED & {*workdir.relative_to(real).parts}:
+        if workdir.is_relative_to(real) and not NOT_COPIED & {*workdir.relative_to(real).parts}:
             raise CouldNotTell(
                 f"server.copy would never end: {workdir}, in {source}, is the scratch folder. "
                 "Set TMPDIR to a folder outside it."
@@ -115,7 +115,7 @@ def _walk(path: Path, *, follow_links: bool, above: tuple[Path, ...] = ()) -> It
                 "Remove the link, or copy only the folders that the server needs."
             )
         for child in sorted(path.iterdir()):
-            if child.name not in _NOT_COPIED:
+            if child.name not in NOT_COPIED:
                 yield from _walk(child, follow_links=follow_links, above=(*above, real))
 
 

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from harness import limits
@@ -17,7 +17,7 @@ Line = tuple[str, str]  # source and text
 
 class _Tail:
     def __init__(self, source: str, path: Path) -> None:
-        self.source = source
+        self.source, self.path = source, path
         self.descriptor = os.open(path, os.O_RDONLY)
         self.offset = 0
         self.unfinished = b""
@@ -106,6 +106,22 @@ class Logs:
 
     def unfinished(self) -> list[Line]:
         return [(tail.source, _decode(tail.unfinished)) for tail in self._tails() if tail.unfinished]
+
+    def folders(self) -> set[str]:
+        return {f"{folder}/" for folder in self._listings}
+
+    def bookmark(self) -> Callable[[], None]:
+        places = {tail.path: (tail.offset, tail.unfinished) for tail in self._tails()}
+
+        def rewind() -> None:
+            while self._files:  # Each may be another file by now.
+                os.close(self._files.popitem()[1].descriptor)
+            self._find_files()
+            for tail in self._tails():
+                tail.offset, tail.unfinished = places.get(tail.path, (0, b""))
+            self.new_turn()
+
+        return rewind
 
     def close(self) -> None:
         tails = self._tails()

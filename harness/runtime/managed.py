@@ -5,13 +5,14 @@ import re
 import shlex
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from harness.errors import CouldNotTell
 from harness.profile import fill
 from harness.profile.server import Process
 from harness.runtime import layout
+from harness.runtime.folder_state import versions_under
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup, port_placeholder
 from harness.runtime.logs import Line, Logs
@@ -22,17 +23,19 @@ from harness.runtime.resources import (
     resources,
     scratch_folder,
 )
-from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Supervisor, is_crash
+from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Role, Supervisor, is_crash
 from harness.runtime.templates import with_settings, write_templates
 
 ONLY_PROCESS = "server"
-_SIDECAR = "clock-sidecar"  # No process of a profile can have this name.
+_SIDECAR, _FROZEN_COMMAND = "clock-sidecar", "frozen-command"  # No process of a profile can have such a name.
 # AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
 _AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
+_NO_FILE = re.compile(r"\{(?:python|database_\w+)\}")
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 
 
 class ManagedRuntime(ABC):
+    COMMAND_INPUT = f"{layout.OWN_FOLDER}/command.input"
     values: dict[str, str]
 
     def __init__(
@@ -51,13 +54,20 @@ class ManagedRuntime(ABC):
         self._earlier_lines: list[Line] = []
         self._awaited: list[tuple[str | None, re.Pattern[str]]] = []
         self._death: str | None = None
-        self._laid_out = self._started = self._dirty = False
+        self._laid_out = self._started = self._dirty = self._command_has_ended = False
         self._template_values: dict[str, str] | None = None
         self._resources = resources()
         self._resources.closers.append(self.close)
 
     @abstractmethod
     def path(self, path: Path) -> str: ...
+
+    @abstractmethod
+    def address(self, port_name: str = "") -> tuple[str, int]: ...
+
+    @abstractmethod
+    def local_path(self, seen: str) -> str | None:
+        """The reverse of `path`. None for a file that only the server can see."""
 
     @abstractmethod
     def _new_supervisor(self) -> Supervisor: ...
@@ -88,28 +98,50 @@ class ManagedRuntime(ABC):
         stdin: str,
         env: Mapping[str, str] | None = None,
     ) -> str:
-        values = self._complete(values)
-        with disk_errors("write a command's input"):
-            given, output = self._own_file("command.input"), self._own_file("command.output")
-            given.write_text(stdin, encoding="utf-8", errors="surrogateescape")
-            output.write_bytes(b"")
-        env, in_front = _split(self._environment(values), {**_AFTER_PRELOADS, **env} if env else {})
-        job = Job(
-            "command",
-            "once",
-            command,
-            env,
-            self._folder(values),
-            self.path(output),
-            self.path(given),
-            in_front=in_front,
-        )
-        supervisor = self._supervise()
-        supervisor.spawn(job)
-        how = self._await_command(supervisor)
-        if how != SUCCESS:
+        def spawn() -> str:
+            supervisor = self._supervise()
+            supervisor.spawn(self._command_job("command", "once", command, values, env or {}))
+            return self._await_command(supervisor)
+
+        return self.run_by(spawn, command, stdin=stdin)
+
+    def run_by(self, execute: Callable[[], str], command: Sequence[str], *, stdin: str) -> str:
+        """`execute` runs the command on the files of a one-off command, and says how it ended."""
+        self._write_input(stdin)
+        output = self._own_file("command.output")
+        if (how := execute()) != SUCCESS:
             raise CouldNotTell(f"The command {shlex.join(command)} {how}.{_last_lines(output)}")
         return output.read_text(errors="replace")
+
+    def start_command(
+        self, command: Sequence[str], values: Mapping[str, str], *, env: Mapping[str, str]
+    ) -> None:
+        """Beside the server and no part of it, to be frozen. One that reads its input unseen takes a byte."""
+        self._write_input(" ")
+        self._supervise().spawn(self._command_job(_FROZEN_COMMAND, "sidecar", command, values, env))
+
+    def command_has_ended(self) -> bool:
+        self.death()
+        return self._command_has_ended
+
+    def _write_input(self, text: str) -> None:
+        with disk_errors("write a command's input"):
+            self._own_file("command.output").write_bytes(b"")
+            (self._setup.workdir / self.COMMAND_INPUT).write_text(text, "utf-8", "surrogateescape")
+
+    def _command_job(
+        self,
+        name: str,
+        role: Role,
+        command: Sequence[str],
+        values: Mapping[str, str],
+        ours: Mapping[str, str],
+    ) -> Job:
+        values = self._complete(values)
+        env, in_front = _split(self._environment(values), {**_AFTER_PRELOADS, **ours} if ours else {})
+        output, given = self._own_file("command.output"), self._setup.workdir / self.COMMAND_INPUT
+        files = self.path(output), self.path(given)
+        return Job(name, role, command, env, self._folder(values), *files, in_front=in_front)
 
     def start(
         self, values: Mapping[str, str], *, env: Mapping[str, str], sidecar: Sequence[str], launcher: str = ""
@@ -167,6 +199,21 @@ class ManagedRuntime(ABC):
 
     def unfinished_log(self) -> list[Line]:
         return self._logs.unfinished() if self._logs else []
+
+    def log_folders(self) -> set[str]:
+        """Those that the harness itself keeps listing."""
+        return self._logs.folders() if self._logs else set()
+
+    def bookmark(self) -> Callable[[], None]:
+        """The result forgets all that is read from now on. Call it once the files are as they are now."""
+        assert self._logs
+        awaited, rewind_logs = self._awaited, self._logs.bookmark()
+
+        def rewind() -> None:
+            self._awaited = awaited
+            rewind_logs()
+
+        return rewind
 
     def check_log_size(self) -> None:
         if self._logs:
@@ -244,6 +291,7 @@ class ManagedRuntime(ABC):
 
     def _note(self, exits: list[Exit]) -> None:
         for ended in exits:
+            self._command_has_ended |= ended.name == _FROZEN_COMMAND
             # The first counts, except that a crash must not hide behind the end of its wrapper.
             if not self._started or (self._death and (is_crash(self._death) or not is_crash(ended.how))):
                 continue
@@ -267,13 +315,23 @@ class ManagedRuntime(ABC):
         self.kill()
         return f"did not end within {self._server.prepare_seconds:g} s (server.prepare_seconds)"
 
+    def sources(self, values: Mapping[str, str]) -> str:
+        """A digest that changes with the files from which the scratch folder is laid out."""
+        values, server = self._complete(values), self._server
+        files = [*server.copy.values(), *server.templates.values()]
+        named = [self._setup.local_path(each, values) for each in files]
+        return digest(versions_under([*named, *self._prepare_scripts(values)], layout.NOT_COPIED))
+
+    def _prepare_scripts(self, values: Mapping[str, str]) -> list[Path]:
+        words = [word for command in self._server.prepare for word in command if "{" in word]
+        named = [self._setup.local_path(word, values) for word in words if not _NO_FILE.search(word)]
+        return [path for path in named if self._is_input(path)]
+
     def _prepare_key(self, values: Mapping[str, str]) -> str:
         # These differ in every scenario, and must not make a difference to the result.
         steady = self._moved(values, "workdir") | {port_placeholder(n): "0" for n in self._setup.port_names}
         commands = [[fill(word, steady) for word in command] for command in self._server.prepare]
-        words = [word for command in self._server.prepare for word in command if "{" in word]
-        named = [self._setup.local_path(word, steady) for word in words if "{python}" not in word]
-        scripts = [file_digest(path) for path in named if self._is_input(path)]
+        scripts = [file_digest(path) for path in self._prepare_scripts(steady)]
         sources = layout.source_digests(self._setup, values)
         return digest(commands, scripts, sources, self._environment(steady), self._installation())
 

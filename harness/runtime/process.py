@@ -35,6 +35,9 @@ class ProcessRuntime(ManagedRuntime):
     def path(self, path: Path) -> str:
         return str(path.absolute())
 
+    def local_path(self, seen: str) -> str:
+        return seen
+
     def address(self, port_name: str = "") -> tuple[str, int]:
         return LOOPBACK, self._ports[port_name].number
 

@@ -99,6 +99,11 @@ def scratch_folder() -> Path:
         return resources().new_folder()
 
 
+def scratch_root() -> Path:
+    """The folder that holds them all."""
+    return resources().folder
+
+
 def remove_scratch_folder(path: Path) -> None:
     if not path.exists():
         return

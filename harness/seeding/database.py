@@ -28,6 +28,12 @@ class Database(Protocol):
 
     def saved_field(self, character: str, field: str) -> object: ...
 
+    def can_be_renewed(self) -> bool:
+        """Whether it is this server's alone, so that it can be kept while other servers come and go."""
+
+    def renew(self) -> None:
+        """As it was created, under the same name. A file is left to whoever puts the scratch folder back."""
+
     def close(self) -> None:
         """Drop what the harness created."""
 

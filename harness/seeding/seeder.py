@@ -38,12 +38,17 @@ class Seeder:
         self._workdir, self._run = workdir, run
         self._scenario = scenario_values({"password": profile.login.password, **values}, date)
 
-    def seed(self) -> None:
-        """Call it once the scratch folder is laid out."""
-        plan, database = self._plan, self._database
-        for fixture in plan.fixtures:
+    def copy_fixtures(self) -> None:
+        """Call it once the scratch folder is laid out, and then `seed`."""
+        for fixture in self._plan.fixtures:
             if fixture.kind == "folder":
                 copy_folder(fixture.path, self._workdir)
+
+    def command(self) -> list[str]:
+        return [fill(word, self._scenario) for word in self._profile.seeding.command]
+
+    def seed(self) -> None:
+        plan, database = self._plan, self._database
         if database:
             database.insert_characters(plan, self._scenario)
         if plan.everybody and self._profile.seeding.outside_sql:
@@ -70,10 +75,10 @@ class Seeder:
     def _seed_outside_sql(self) -> None:
         characters = [(character, self._values(character)) for character in self._plan.everybody.values()]
         write_characters(self._profile, characters, self._workdir)
-        if command := self._profile.seeding.command:
+        if command := self.command():
             described = [_describe(self._profile, character, own) for character, own in characters]
             document = {"date": self._scenario["date.iso"], "characters": described}
-            self._run([fill(word, self._scenario) for word in command], json.dumps(document))
+            self._run(command, json.dumps(document))
 
 
 def _describe(profile: Profile, character: Character, values: Values) -> Values:

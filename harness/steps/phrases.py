@@ -45,6 +45,7 @@ def library_step(
     named: bool = False,
     seeds: bool = False,
     own_server: bool = False,
+    ends_server: bool = False,
     announce: Callable[..., None] | None = None,
 ) -> Callable[[Body], Body]:
     """`announce` is called with the game and the step's values before the scenario's first step."""
@@ -52,8 +53,9 @@ def library_step(
     def register(body: Body) -> Body:
         topic = body.__module__.rpartition(".")[2]
         about_another = _in_third_person(phrase) if named else None
+        note, alone = body.__doc__ or "", own_server or ends_server
         entry = LibraryPhrase(
-            topic, phrase, example, body.__doc__ or "", about_another, seeds, own_server, announce
+            topic, phrase, example, note, about_another, seeds, alone, announce, ends_server
         )
         catalogue.append(entry)
         matching.register(body, phrase, entry)

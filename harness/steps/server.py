@@ -11,26 +11,28 @@ def start(context: Context) -> None:
     context.game.start()
 
 
-@library_step("the server is stopped", "the server is stopped", own_server=True)
+@library_step("the server is stopped", "the server is stopped", ends_server=True)
 def stop(context: Context) -> None:
     """With SIGTERM, so that it can save."""
     context.game.stop()
 
 
-@library_step("the server is killed", "the server is killed", own_server=True)
+@library_step("the server is killed", "the server is killed", ends_server=True)
 def kill(context: Context) -> None:
     """With SIGKILL."""
     context.game.kill()
 
 
-@library_step("the server is restarted", "the server is restarted", own_server=True)
+@library_step("the server is restarted", "the server is restarted", ends_server=True)
 def restart(context: Context) -> None:
     """Stopped, then started on the same state. Players must log on again."""
     context.game.restart()
 
 
 @library_step(
-    'the server is down for "{turns:Amount}" {unit:Turns}', 'the server is down for "3" days', own_server=True
+    'the server is down for "{turns:Amount}" {unit:Turns}',
+    'the server is down for "3" days',
+    ends_server=True,
 )
 def stay_down(context: Context, turns: Number, unit: str) -> None:
     """Stopped, then started again that much later. Players must log on again."""
@@ -51,7 +53,7 @@ def run(context: Context, turns: Number, unit: str) -> None:
     context.game.wait(turns, unit)
 
 
-@library_step("the server crashes", "the server crashes", own_server=True, announce=Game.allow_crash)
+@library_step("the server crashes", "the server crashes", ends_server=True, announce=Game.allow_crash)
 def crashes(context: Context) -> None:
     """Without this step, a crash fails the scenario."""
     context.game.expect_crash()

@@ -18,7 +18,7 @@ typedef int64_t nanos;
 #define STATE_VARIABLE "MUD_HARNESS_CLOCK"
 #define PROCESS_VARIABLE "MUD_HARNESS_PROCESS" /* set by harness/runtime/managed.py */
 #define DATE_VARIABLE "MUD_HARNESS_DATE"       /* see library/fixed_date.c */
-#define STATE_VERSION 4 /* raise it with any change to this file's structs, here and in launch.py */
+#define STATE_VERSION 5 /* raise it with any change to this file's structs, here and in launch.py */
 #define TRACER_NAME "clock-tracer"
 /* Runtimes take real-time signals from either end of the range (32 to 64), so ours are further in. */
 #define WAKE_SIGNAL 57
@@ -117,6 +117,7 @@ struct state {
     _Atomic uint32_t bell; /* a futex, rung by a thread about to sleep */
     _Atomic bool bell_wanted;
     _Atomic bool table_overflowed, signal_refused, filter_refused;
+    _Atomic bool wants_freezing; /* a template has come to seeded data, so time must not move */
     _Atomic int connects_under_way;
     _Atomic uint64_t next_ticket;
     struct {

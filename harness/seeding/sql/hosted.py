@@ -36,6 +36,10 @@ class HostedDatabase:
     def connect(self) -> Connection:
         return self._engine.connect()
 
+    def renew(self, scripts: tuple[Script, ...], section: state.Database) -> None:
+        self._engine.dispose()
+        self._server.create(scripts, section.connect_seconds, self._name)
+
     def values(self, path: Callable[[Path], str], server_url: str | None) -> dict[str, str]:
         url = parse(server_url).set(database=self._name) if server_url else self._url
         return {

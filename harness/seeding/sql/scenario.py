@@ -131,5 +131,16 @@ class ScenarioDatabase:
                     return rows[0][table.column(column)]
         raise CouldNotTell(f'"{table.name}" has no row for the character "{character}".')
 
+    def can_be_renewed(self) -> bool:
+        if isinstance(self._store, SqliteFile):
+            return self._store.path.resolve().is_relative_to(self._workdir.resolve())
+        return not self._section.overwrite_existing
+
+    def renew(self) -> None:
+        self.ids.clear()
+        if isinstance(self._store, HostedDatabase):
+            with explained("create the scenario's database"):
+                self._store.renew(self._scripts, self._section)
+
     def close(self) -> None:
         self._store.close()

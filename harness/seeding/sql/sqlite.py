@@ -42,7 +42,7 @@ class SqliteFile:
     port: int | None = None
 
     def __init__(self, path: Path) -> None:
-        self._path = path.absolute()
+        self.path = path.absolute()
         self._ours = False
         self.schema = Schema()
 
@@ -51,22 +51,22 @@ class SqliteFile:
         try:
             if overwrite:
                 self._remove()
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("xb") as file:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("xb") as file:
                 self._ours = True
                 file.write(template[0] if template else b"")
             if template is None:
                 self.load(scripts)
                 if len(_templates) >= _TEMPLATES_KEPT:
                     del _templates[next(iter(_templates))]
-                template = _templates[scripts] = (self._path.read_bytes(), self.schema)
+                template = _templates[scripts] = (self.path.read_bytes(), self.schema)
         except FileExistsError:
             raise CouldNotTell(
-                f"{self._path} exists, and the harness did not create it. Move it away, or set "
+                f"{self.path} exists, and the harness did not create it. Move it away, or set "
                 "database.overwrite_existing = true to lose it, or database.prepared = true to use it."
             ) from None
         except OSError as error:
-            raise CouldNotTell(f"Cannot write {self._path}: {error.strerror}.") from None
+            raise CouldNotTell(f"Cannot write {self.path}: {error.strerror}.") from None
         self.schema = template[1]
 
     def load(self, scripts: tuple[Script, ...]) -> None:
@@ -75,15 +75,13 @@ class SqliteFile:
                 run_script(connection, script)
 
     def connect(self) -> Connection:
-        if not self._path.is_file():
-            raise CouldNotTell(
-                f"The database {self._path} is not there: it has gone away, or was never made."
-            )
-        _opening.set(self._path)
+        if not self.path.is_file():
+            raise CouldNotTell(f"The database {self.path} is not there: it has gone away, or was never made.")
+        _opening.set(self.path)
         return _engine.connect()
 
     def values(self, path: Callable[[Path], str], server_url: str | None) -> dict[str, str]:
-        seen = path(self._path)
+        seen = path(self.path)
         return {"url": URL.create("sqlite", database=seen).render_as_string(), "path": seen, "name": seen}
 
     def close(self) -> None:
@@ -94,6 +92,6 @@ class SqliteFile:
     def _remove(self) -> None:
         try:
             for suffix in ("", "-journal", "-wal", "-shm"):
-                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+                Path(f"{self.path}{suffix}").unlink(missing_ok=True)
         except OSError as error:
-            raise CouldNotTell(f"Cannot remove {self._path}: {error.strerror}.") from None
+            raise CouldNotTell(f"Cannot remove {self.path}: {error.strerror}.") from None

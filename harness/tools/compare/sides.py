@@ -47,7 +47,7 @@ class Side:
     def run(self, suite: Suite, scenarios: Sequence[Scenario]) -> Iterator[Timeline]:
         """Each scenario to its end, whatever its steps expect."""
         with self._in_force():
-            suite.share_servers(scenarios, self.settings)
+            suite.expect(scenarios, self.settings)
             for scenario in scenarios:
                 yield suite.run(Job(scenario.location, self.settings, recording=True, past_failures=True))
             suite.leave_feature()

@@ -1,19 +1,23 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from harness.engine.settings import Settings
+from harness.engine.setup import Setup
+from harness.engine.world import World
 from harness.errors import NotPassed
 from harness.game import Game, Player
-from harness.game.game import world_of
+from harness.game.game import game_in, world_of
 from harness.report.text import first_difference, label
 from harness.tools.doctor.commands import Commands
 from harness.tools.doctor.dice import check_dice, unrepeatable
 from harness.tools.doctor.finding import Finding
 from harness.tools.doctor.listener import Listener
 from harness.tools.doctor.rounds import Rounds
+from harness.tools.doctor.snapshots import check_snapshots
 
 _USUAL_FIXTURE = "minimal"
 _USUAL_NAME = "Tester"
@@ -47,12 +51,12 @@ def examine(
     roll: str | None = None,
 ) -> Iterator[Finding]:
     """The findings as they come. They end at a failure that leaves nothing more to be learnt."""
-    examination = _Examination(
-        lambda **changes: Game(**asdict(Settings.parse(settings)) | changes, project=project),
-        fixtures,
-        name,
-        slow,
-    )
+
+    def create(**changes: Any) -> Game:
+        usual = replace(Settings.parse(settings), snapshot="off")
+        return game_in(World(Setup(replace(usual, **changes), project)))
+
+    examination = _Examination(create, fixtures, name, slow)
     try:
         yield from examination.findings(roll)
     except NotPassed as error:
@@ -92,6 +96,10 @@ class _Examination:
         if roll:
             self.part = "dice"
             yield check_dice(self._create, self._enter, roll, setup)
+        self.part = "snapshots"
+        yield check_snapshots(
+            self._create(snapshot="audit"), lambda game: self._enter(game).wait(_IDLE_TURNS)
+        )
 
     def _booting(self, game: Game) -> Iterator[Finding]:
         self.part, setup = "start", world_of(game).setup

@@ -39,7 +39,7 @@ class Trial:
     def run(self, lines: Collection[int]) -> None:
         suite = self._suite
         scenarios = [scenario for line, scenario in self.scenarios.items() if line in lines]
-        suite.share_servers(scenarios)
+        suite.expect(scenarios)
         self.timelines = {
             each.line: suite.run(Job(each.location, recording=True), each) for each in scenarios
         }

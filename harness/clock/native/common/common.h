@@ -8,7 +8,7 @@
 #include <sys/time.h>
 #include <sys/types.h>
 
-#include "../state.h"
+#include "../snapshot.h"
 
 #ifndef sigev_notify_thread_id
 #define sigev_notify_thread_id _sigev_un._tid
@@ -42,6 +42,7 @@ struct file_id {
 long kernel_call(long number, long a, long b, long c, long d, long e, long f);
 int own_pid(void);
 int own_tid(void);
+int own_parent(void);
 struct file_id file_behind(int fd); /* zeros if it is not open */
 
 static inline bool is_same_file(struct file_id a, struct file_id b) {
@@ -52,6 +53,16 @@ static inline bool is_same_file(struct file_id a, struct file_id b) {
 extern char state_path[];
 bool map_state(const char *path); /* false too if the file is of another version */
 void ring_bell(void);
+
+/* snapshot.c */
+struct sockaddr_un;
+struct snapshot *map_snapshot(const char *path);
+struct frozen *find_frozen(struct snapshot *snapshot, int pid); /* NULL if there is none, or no snapshot */
+int copy_tid_of(const struct frozen *process, int tid);
+void list_use(const char *snapshot_path, enum use use, const char *path);
+void name_channel(const char *snapshot_path, struct sockaddr_un *address);
+bool send_order(int channel, struct order order, int passed); /* `passed` is a descriptor, or -1 */
+bool receive_order(int channel, struct order *order, int *passed);
 
 /* game_time.c */
 enum { READS_BEFORE_CREEP = 50000 };
@@ -130,6 +141,7 @@ struct link *open_link(const struct connection *connection, link_test *is_closed
 void note_sent(struct link *link, const void *bytes, size_t size);
 void note_received(struct link *link, const void *bytes, size_t size);
 void note_listener(int pid, const struct sockaddr_storage *address);
+bool server_listens_on(int port);
 
 /* timed_calls.c */
 enum time_form { TIME_AS_TIMESPEC, TIME_AS_TIMEVAL, TIME_IN_MILLISECONDS };

@@ -25,6 +25,8 @@ int own_pid(void) { return (int)kernel_call(SYS_getpid, 0, 0, 0, 0, 0, 0); }
 
 int own_tid(void) { return (int)kernel_call(SYS_gettid, 0, 0, 0, 0, 0, 0); }
 
+int own_parent(void) { return (int)kernel_call(SYS_getppid, 0, 0, 0, 0, 0, 0); }
+
 struct file_id file_behind(int fd) {
     struct stat status;
     if (kernel_call(SYS_fstat, fd, (long)&status, 0, 0, 0, 0) < 0) return (struct file_id){0, 0};

@@ -130,3 +130,9 @@ void note_listener(int pid, const struct sockaddr_storage *address) {
     if (index < MAX_LISTENERS) state->listeners[index] = (struct listener){pid, port};
     note_member(pid);
 }
+
+bool server_listens_on(int port) {
+    for (int i = 0; i < USED(listeners); i++)
+        if (state->listeners[i].port == port) return true;
+    return false;
+}

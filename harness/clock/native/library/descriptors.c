@@ -19,3 +19,7 @@ struct descriptor *note_descriptor(int fd) {
     if (!known_descriptor(fd)) descriptors[fd] = (struct descriptor){.file = file_behind(fd)};
     return &descriptors[fd];
 }
+
+void note_replaced(int fd) {
+    if (in_range(fd) && descriptors[fd].file.inode) descriptors[fd].file = file_behind(fd);
+}

@@ -52,9 +52,11 @@ static bool needs_launcher(const struct start *start, char path[PATH_MAX]) {
 }
 
 static int start_program(struct start start) {
+    char path[PATH_MAX];
+    if (will_be_frozen() && find_program(start.program, start.searches, path))
+        list_use(snapshot_path, USE_LOOKED_AT, path);
     if (!stepping()) return carry_out(start);
     if (!start.child && !find_process(own_pid())) announce_process(own_pid());
-    char path[PATH_MAX];
     if (!needs_launcher(&start, path)) return carry_out(start);
     /* To the launcher, this name would mean the launcher. */
     ssize_t length = strcmp(path, "/proc/self/exe") ? -1 : readlink("/proc/self/exe", path, PATH_MAX - 1);

@@ -18,6 +18,7 @@ nanos fixed_date(clockid_t clock) {
     const char *space = strchr(text, ' ');
     struct timespec now = read_real(CLOCK_REALTIME);
     nanos running = space ? from_timespec(&now) - atoll(space) : 0;
+    if (own_snapshot()) running -= own_snapshot()->time_frozen;
     return atoll(text) + (running > 0 ? running : 0);
 }
 

@@ -59,6 +59,7 @@ struct wait {
     struct timer *timer;
 };
 void install_wake_handler(void);
+void accept_wake_signal(void);
 struct wait begin_wait(nanos due);
 bool wait_resumes(const struct wait *wait, bool interrupted);
 bool end_wait(struct wait *wait, bool interrupted); /* true: it timed out */
@@ -98,6 +99,7 @@ struct descriptor {
 };
 struct descriptor *known_descriptor(int fd); /* NULL for an ordinary one */
 struct descriptor *note_descriptor(int fd);  /* NULL if it cannot be noted */
+void note_replaced(int fd);                  /* by one that stands for the same file */
 
 /* links.c */
 struct link *link_of(int fd);
@@ -106,3 +108,20 @@ struct link *link_of(int fd);
 void start_random_stream(uint64_t key);
 void fill_random(void *buffer, size_t size);
 void forget_pid_read(void);
+
+/* template.c */
+extern char snapshot_path[];
+struct snapshot *own_snapshot(void); /* NULL unless this is a template or descends from one */
+bool will_be_frozen(void);
+void before_use(int folder, const char *path, enum use use);
+void stop_until_copied(void);
+
+/* freezing.c */
+void freeze_if_ordered(void *frame); /* in the wake signal's handler */
+void await_release(void);            /* returns only in a copy */
+int tid_of_revived(pthread_t handle); /* 0 for any other thread */
+
+/* copy_ids.c: between the ids that the server knows, and the kernel's. */
+int known_pid(int pid);
+int true_pid(int pid);
+int true_tid(int pid, int tid);

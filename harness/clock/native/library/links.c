@@ -1,4 +1,5 @@
 /* Enters each connection that the server opens in the table of links. */
+#include <netinet/in.h>
 #include <string.h>
 
 #include "library.h"
@@ -25,7 +26,14 @@ static void add_link(int fd, const struct sockaddr *peer, socklen_t peer_size) {
     if (descriptor) descriptor->link = open_link(&connection, is_own_and_closed);
 }
 
+static bool is_own_port(const struct sockaddr *peer) {
+    bool has_port = stepping() && peer && (peer->sa_family == AF_INET || peer->sa_family == AF_INET6);
+    return has_port && server_listens_on(ntohs(((const struct sockaddr_in *)peer)->sin_port));
+}
+
 EXPORT int connect(int fd, address_in peer, socklen_t size) {
+    /* What another program holds cannot be copied, and may be seeded. */
+    if (will_be_frozen() && !is_own_port(ADDRESS(peer))) stop_until_copied();
     if (!stepping()) return REAL(connect)(fd, peer, size);
     state->solo.granted = false;
     /* A blocking connect sleeps before the link can be described. */

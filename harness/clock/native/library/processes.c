@@ -27,7 +27,7 @@ void join_server(void) {
     allow_inspection();
     int pid = own_pid();
     bool came_by_exec = find_process(pid) != NULL;
-    uint64_t key = next_key_from(came_by_exec ? pid : getppid());
+    uint64_t key = next_key_from(came_by_exec ? pid : own_parent());
     if (came_by_exec)
         drop_timers_at_exec(pid);
     else

@@ -57,7 +57,7 @@ EXPORT uint32_t arc4random_uniform(uint32_t bound) {
  * reading the pid is replaced. The pid itself has to stay true, for signals and pid files. */
 EXPORT pid_t getpid(void) {
     pid_was_read = true;
-    return own_pid();
+    return known_pid(own_pid());
 }
 
 void forget_pid_read(void) { pid_was_read = false; }

@@ -13,6 +13,14 @@ EXPORT int socket(int family, int type, int protocol) {
     return fd;
 }
 
+/* Each copy has its template's ports, where the last one's connections may linger. */
+EXPORT int bind(int fd, address_in address, socklen_t size) {
+    int type = 0, on = 1;
+    if (own_snapshot()) kernel_call(SYS_getsockopt, fd, SOL_SOCKET, SO_TYPE, (long)&type, (long)&(int){sizeof type}, 0);
+    if (type == SOCK_STREAM) kernel_call(SYS_setsockopt, fd, SOL_SOCKET, SO_REUSEADDR, (long)&on, sizeof on, 0);
+    return REAL(bind)(fd, address, size);
+}
+
 EXPORT int listen(int fd, int backlog) {
     int result = REAL(listen)(fd, backlog);
     struct sockaddr_storage address;

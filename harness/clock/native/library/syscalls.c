@@ -73,12 +73,20 @@ static long unstepped_call(long number, long *a) {
     return pass_on(number, a);
 }
 
+static void prepare_for_snapshot(long number, long *a) {
+    if (number == SYS_openat || number == SYS_statx || number == SYS_newfstatat)
+        before_use((int)a[0], (const char *)a[1], USE_LOOKED_AT);
+    if (number == SYS_tgkill) a[1] = true_tid((int)a[0], (int)a[1]);
+    if (number == SYS_tgkill || number == SYS_kill) a[0] = true_pid((int)a[0]);
+}
+
 EXPORT long syscall(long number, ...) {
     long a[6];
     va_list list;
     va_start(list, number);
     for (int i = 0; i < 6; i++) a[i] = va_arg(list, long);
     va_end(list);
+    if (own_snapshot()) prepare_for_snapshot(number, a);
     if (!stepping()) return unstepped_call(number, a);
 
     sigset_t mask;

@@ -68,6 +68,7 @@ EXPORT ssize_t readv(int fd, const struct iovec *parts, int count) {
 }
 
 EXPORT ssize_t read(int fd, void *buffer, size_t size) {
+    if (fd == STDIN_FILENO && will_be_frozen() && own_snapshot()->is_command) stop_until_copied();
     if (!known_descriptor(fd) || !size) return await_cpu_after_reading(fd, REAL(read)(fd, buffer, size));
     return readv(fd, &(struct iovec){buffer, size}, 1);
 }

@@ -10,19 +10,20 @@ static PER_THREAD volatile nanos current_due;
 static PER_THREAD struct timespec deadline;
 
 /* Lock and condition waits retry after a signal, and read their deadline again: moving it ends them. */
-static void on_wake(int signal) {
-    (void)signal;
+static void on_wake(int signal, siginfo_t *info, void *frame) {
+    (void)signal, (void)info;
     woken = true;
-    if (state->settings.now >= current_due) deadline.tv_sec = 0;
+    if (state && state->settings.now >= current_due) deadline.tv_sec = 0;
+    freeze_if_ordered(frame);
 }
 
 void install_wake_handler(void) {
-    struct sigaction action = {.sa_handler = on_wake, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_sigaction = on_wake, .sa_flags = SA_RESTART | SA_SIGINFO};
     sigaction(WAKE_SIGNAL, &action, NULL);
 }
 
 /* Done for every wait, because daemons reset all handlers and worker threads block all signals. */
-static void accept_wake_signal(void) {
+void accept_wake_signal(void) {
     sigset_t wake;
     sigemptyset(&wake);
     sigaddset(&wake, WAKE_SIGNAL);

@@ -23,12 +23,6 @@ struct habit {
 static struct habit *habits;
 static int habit_count;
 
-bool server_listens_on(int port) {
-    for (int i = 0; i < USED(listeners); i++)
-        if (state->listeners[i].port == port) return true;
-    return false;
-}
-
 static bool is_servers_unix_socket(const struct link *link) {
     for (int i = 0; i < USED(listeners); i++)
         if (state->listeners[i].port == 0 && state->listeners[i].pid == link->peer_pid) return true;

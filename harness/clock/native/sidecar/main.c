@@ -7,6 +7,14 @@
  *   run UNTIL ONE_INSTANT    a report, once timers have fired up to UNTIL or a player was written to
  *   reach                    reached | unreached WORD PROCESS
  *
+ * For snapshots, where any answer may be `refused WORD DETAIL`:
+ *
+ *   freeze server            done                      of a server that is idle
+ *   freeze command           done | waiting            until the seeding command has come to seeded data
+ *   command                  waiting | ended STATUS    runs a copy of that. Asked again, it waits on
+ *   copy                     done                      the requests above are then about the copy
+ *   discard                  done
+ *
  * A report comes within REPORT_INTERVAL, and is one of:
  *   idle NOW FIRED NEXT_DUE [ID,RECEIVED,WRITTEN,UNREAD,CONGESTED]...
  *   busy NOW FIRED WORD PORT DETAIL PROCESS
@@ -64,6 +72,10 @@ static void run(int fd, nanos until, bool one_instant, bool discovering) {
         end_solo();
         if (state->table_overflowed || state->signal_refused) {
             obstacle = (struct obstacle){state->signal_refused ? "signal-refused" : "overflow", 0, 0, NULL};
+            break;
+        }
+        if (state->wants_freezing) {
+            obstacle = (struct obstacle){"wants-freezing", 0, 0, NULL};
             break;
         }
         if (take_ending(&ending)) {
@@ -126,7 +138,7 @@ static void serve(int fd) {
             run(fd, NO_TIMERS, false, flag);
         else if (strcmp(line, "reach") == 0)
             report_reach(fd);
-        else
+        else if (!serve_snapshots(fd, line))
             return;
     }
 }

@@ -30,7 +30,7 @@ bool is_watched(int pid) {
 }
 
 void watch_process(int pid) {
-    if (is_watched(pid)) return;
+    if (is_watched(pid) || is_resting_template(pid)) return;
     processes = grow(processes, process_count, sizeof *processes);
     struct watched *process = grow(NULL, 0, sizeof *process);
     *process = (struct watched){.pid = pid};
@@ -38,15 +38,22 @@ void watch_process(int pid) {
     seen_any = true;
 }
 
-static void forget_process(int index) {
+void stop_watching(int index) {
     struct watched *process = processes[index];
-    for (int i = 0; i < USED(processes); i++)
-        if (state->processes[i].pid == process->pid) state->processes[i].pid = 0;
-    release_timers_of(process->pid);
-    note_uncollected(process->pid);
+    for (int i = 0; i < process->thread_count; i++) close_thread(&process->threads[i]);
     processes[index] = processes[--process_count];
     free(process->threads);
     free(process);
+}
+
+static void forget_process(int index) {
+    int pid = processes[index]->pid;
+    for (int i = 0; i < USED(processes); i++)
+        if (state->processes[i].pid == pid) state->processes[i].pid = 0;
+    release_timers_of(pid);
+    note_uncollected(pid);
+    stop_watching(index);
+    watch_template_of(pid);
 }
 
 static bool has_thread(const struct watched *process, int tid) {

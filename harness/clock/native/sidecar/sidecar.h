@@ -9,6 +9,7 @@ int open_proc(const char *format, ...) __attribute__((format(printf, 1, 2)));
 ssize_t read_text(int fd, char *text, size_t room); /* from the start, zero-terminated; -1 on failure */
 ssize_t read_proc(int pid, const char *name, char *text, size_t room);
 bool proc_file_contains(int pid, const char *name, const char *wanted);
+bool has_children(int pid);
 const char *process_label(int pid); /* "name (pid N)", valid until the next call */
 
 /* Why time cannot move yet. `kind` is a word that harness/clock/diagnosis.py knows. */
@@ -48,6 +49,7 @@ bool has_real_timers(struct obstacle *obstacle);
 enum activity { ALL_STILL, SOME_HAVE_RUN, SOME_AWAKE };
 enum activity look_at_processes(enum look look, struct obstacle *obstacle);
 void watch_process(int pid);
+void stop_watching(int index);
 bool is_watched(int pid);
 int watched_pid(int index); /* 0 past the last */
 bool server_was_seen(void);
@@ -87,10 +89,10 @@ uint64_t input_so_far(void); /* changes when a player comes, leaves or types */
 void report_players(int fd, const char *heading);
 
 /* links.c */
-bool server_listens_on(int port);
 bool links_are_quiet(struct obstacle *obstacle);
 
 /* timers.c */
+long creation_order(int id);
 struct timer *earliest_timer(void);
 void fire_timer(struct timer *timer);
 void release_timers_of(int pid);
@@ -110,3 +112,50 @@ bool wait_until_idle(nanos real_deadline, bool discovering, struct obstacle *obs
 const char *reach_problem(int *pid);
 const char *why_unstepped(int pid);
 bool is_outside_wrapper(int pid); /* it is not under the clock, and only looks after its children */
+
+/* Why there can be no copy. `word` is one that harness/clock/snapshot.py knows. Always gives false. */
+bool refuse(const char *word, const char *detail);
+
+/* open_files.c: the files that frozen processes had open, which each copy gets anew. */
+struct open_files;
+struct open_files *new_open_files(const char *snapshot_path);
+int note_open_file(struct open_files *files, int fd, const char *path, const char *info); /* -1: refused */
+bool describe_open_files(struct open_files *files); /* once all are noted. It closes them */
+bool remake_open_files(struct open_files *files);
+int remade_file(const struct open_files *files, int index);
+void close_open_files(struct open_files *files);
+
+/* open_sockets.c */
+struct socket_plan;
+struct socket_plan *plan_socket(int fd); /* NULL: refused */
+bool is_connected(const struct socket_plan *plan);
+bool are_joined(int fd, const struct socket_plan *plan, int other_fd, const struct socket_plan *other);
+int remake_socket(const struct socket_plan *plan);
+bool remake_pair(const struct socket_plan *plan, const struct socket_plan *other, int ends[2]);
+
+/* templates.c */
+struct template {
+    char path[PATH_MAX + 16];
+    struct snapshot *snapshot;
+    nanos frozen_at;
+    struct open_files *files;
+    struct frozen_process {
+        int channel, order_count;
+        struct order *orders; /* that make a copy whole. In ORDER_TAKE, b is the open file's index */
+    } processes[MAX_FROZEN];
+};
+bool open_template(struct template *template, const char *name);
+bool freeze(struct template *template, const int *pids, int count);
+bool make_copy(struct template *template);
+void release_copy(const struct template *template);
+bool await_answer(const struct template *template, int process, struct order *answer);
+
+/* mappings.c */
+bool note_mappings(const struct template *template, int pid);
+void restore_shared_memory(const struct template *template);
+
+/* snapshots.c */
+bool serve_snapshots(int fd, const char *request); /* false if it is no request about them */
+long copies_made(void);
+bool is_resting_template(int pid);
+void watch_template_of(int ended_pid);

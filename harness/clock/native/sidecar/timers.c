@@ -10,9 +10,10 @@
 enum { MAX_WAKES = 3 };
 
 /* Ids are handed out in order but wrap around, so they are counted from a little before our own. */
-static long creation_order(int id) {
-    static long limit, origin;
-    if (!limit) {
+long creation_order(int id) {
+    static long limit, origin, origin_for;
+    if (origin_for != copies_made() + 1) {
+        origin_for = copies_made() + 1;
         char text[32];
         int fd = open("/proc/sys/kernel/pid_max", O_RDONLY);
         limit = read_text(fd, text, sizeof text) > 0 ? atol(text) : 1L << 22;

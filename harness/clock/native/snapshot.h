@@ -1,0 +1,49 @@
+/* What a template's processes and the sidecar share, through one mapped file. docs/snapshots.md explains it.
+ *
+ * A server has one such file, and its seeding command another. Beside each is a list of the files that the
+ * template has used: a letter of `enum use`, a path and a zero byte for each. */
+#pragma once
+#include "state.h"
+
+#define SNAPSHOT_VARIABLE "MUD_HARNESS_SNAPSHOT"
+
+enum { MAX_FROZEN = 16, MAX_FROZEN_THREADS = 256, SEEDED_SIZE = 128 * 1024 };
+enum use { USE_LOOKED_AT = 'a', USE_LISTED = 'l', USE_OPEN = 'o', USE_OPEN_TO_WRITE = 'w' };
+
+struct frozen {
+    int pid, parent;
+    _Atomic int copy; /* its pid, or 0 */
+    int channel;      /* a number above all its descriptors */
+    int thread_count;
+    int tids[MAX_FROZEN_THREADS], copy_tids[MAX_FROZEN_THREADS]; /* oldest first */
+};
+
+struct snapshot {
+    /* These are written by harness/clock/snapshot.py. */
+    int64_t is_command;
+    int64_t stops_early;      /* before seeded data, or else only when the sidecar says */
+    char seeded[SEEDED_SIZE]; /* paths between zero bytes. A folder whose list changes ends in a slash */
+
+    _Atomic int stopped_pid; /* a process that has come to seeded data */
+    _Atomic bool is_frozen, is_discarding;
+    nanos time_frozen; /* real time, until the latest copy was made */
+    _Atomic int count;
+    struct frozen processes[MAX_FROZEN];
+};
+_Static_assert(sizeof(struct snapshot) <= 192 * 1024, "_SIZE in snapshot.py must hold the snapshot");
+
+/* From the sidecar to a frozen process, or to its copy. */
+enum order_kind {
+    ORDER_GIVE,   /* answered with the descriptor */
+    ORDER_CLOSE,  /* the descriptor */
+    ORDER_COPY,   /* answered once the copy and all that it started have ended. a: its status */
+    ORDER_TAKE,   /* the descriptor that comes with it. a: close on exec */
+    ORDER_WATCH,  /* for epoll. a: the descriptor to watch, b: events, c: data */
+    ORDER_LOCK,   /* a: type, b: start, c: length */
+    ORDER_REVIVE, /* the other threads. Answered. a: the error of any order since ORDER_COPY */
+    ORDER_GO,
+    ORDER_ANSWER /* answered, so all before it are done */
+};
+struct order {
+    int64_t kind, fd, a, b, c;
+};
