@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -16,6 +17,7 @@ from harness.cli._execution import add_execution, progress, say
 from harness.cli._options import add_selection, add_settings, exit_code, settings_of
 from harness.engine.settings import Settings
 from harness.engine.setup import cached_profile
+from harness.engine.snapshots.templates import Templates
 from harness.errors import CouldNotTell, NotPassed, describe_error
 from harness.gherkin.command_runner import CommandRunner
 from harness.gherkin.scenarios import Scenario
@@ -36,9 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     part = parser.add_mutually_exclusive_group()
     part.add_argument("--failed", action="store_true", help="only scenarios that did not pass last time")
     part.add_argument("--shard", type=_shard, metavar="K/N", help="only part K of N, for `mud-harness merge`")
-    parser.add_argument(
-        "--watch", action="store_true", help="run again when features, steps, fixtures or the profile change"
-    )
+    parser.add_argument("--watch", action="store_true", help="run again when the project or the game changes")
     parser.add_argument(
         "--watch-also",
         action="append",
@@ -78,21 +78,23 @@ def _watch(args: argparse.Namespace) -> NoReturn:
         if not path.exists():
             raise CouldNotTell(f"Cannot watch {path}: there is no such file or folder.")
     also = [path.absolute() for path in args.watch_also]
-    watch(lambda: _run_watched(args), lambda: [*places_of(args.paths, settings_of(args)), *also])
+    watch(partial(_run_watched, args), lambda: [*places_of(args.paths, settings_of(args)), *also])
 
 
-def _run_watched(args: argparse.Namespace) -> None:
+def _run_watched(args: argparse.Namespace, kept: Templates) -> None:
     try:
-        _run_once(args)
+        _run_once(args, kept)
     except (NotPassed, OSError) as error:
         print(error, file=sys.stderr)
 
 
-def _run_once(args: argparse.Namespace) -> int:
+def _run_once(args: argparse.Namespace, kept: Templates | None = None) -> int:
     started = time.monotonic()
     with ExitStack() as cleanup:
         try:
-            suite = cleanup.enter_context(Suite(args.paths, tags=args.tags, settings=settings_of(args)))
+            suite = cleanup.enter_context(
+                Suite(args.paths, tags=args.tags, settings=settings_of(args), kept=kept)
+            )
             # A mistake here would otherwise be told once for each scenario.
             cached_profile(Settings.parse(suite.settings).profile, suite.project)
             scenarios, shard = _choose(suite, args)

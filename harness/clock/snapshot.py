@@ -20,8 +20,7 @@ _USES = {"a": "looked at", "l": "listed", "o": "open", "w": "open to write"}
 Part = Literal["server", "command"]
 
 _REFUSALS = {
-    "children": "{detail} has a child process, and is more than a wrapper",
-    "wrapper": "its wrapper script does more than wait for the game",
+    "children": "{detail} has a child process that cannot be frozen",
     "traced": "{detail} is traced, as Go and static programs are",
     "hidden": "{detail} cannot be inspected, or has too many processes, threads or files",
     "signals": "{detail} cannot be stopped by a signal",
@@ -52,15 +51,15 @@ class TemplateClock(SteppedClock):
 
     def launch(self, **arguments: Any) -> Launch:
         launch = super().launch(**arguments)
-        if self._launches == 1:  # A restart is a real boot.
-            launch.env.update(self.environment("server"))
+        launch.env.update(self.environment("server"))
         return launch
 
     def environment(self, part: Part) -> dict[str, str]:
         seeded = b"".join(path.encode(errors="surrogateescape") + b"\0" for path in self._seeded or ())
         if len(seeded) >= _SEEDED_SIZE:
             raise NoCopy("seeding writes too many files")
-        content = struct.pack("<qq", part == "command", self._seeded is not None) + seeded
+        is_restart = self._launches > 1  # It is a real boot, on a port that copies have used.
+        content = struct.pack("<qqq", part == "command", self._seeded is not None, is_restart) + seeded
         for file, data in (
             (self._file(part), content.ljust(_SIZE, b"\0")),
             (self._file(f"{part}.used"), b""),

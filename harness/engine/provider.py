@@ -53,8 +53,8 @@ class ServerLease:
 class ServerProvider:
     """Holds the templates, and what is reserved for the scenarios to come, by their locations."""
 
-    def __init__(self) -> None:
-        self.templates = Templates()
+    def __init__(self, templates: Templates | None = None) -> None:
+        self.templates = templates or Templates()
         self._places: dict[str, _Place] = {}
         self._groups: list[_Group] = []
 

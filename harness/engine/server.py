@@ -45,6 +45,7 @@ class Server:
         self.hung = False  # it stopped playing rounds, though it looks idle
         self._ready = False
         self._unread: list[LogLine] = []
+        self._undated: list[tuple[str, str]] = []
         self._last_lines: list[LogLine] = []
         self._report = ""  # a sanitizer's, whose last lines do not name the fault
         self._turn = setup.timings().turn
@@ -258,7 +259,8 @@ class Server:
         return lines
 
     def _collect_log(self) -> None:
-        if read := self.runtime.read_log():
+        read, self._undated = self._undated + self.runtime.read_log(), []
+        if read:
             now = self.clock.now
             lines = [LogLine(now, source, text) for source, text in read]
             self._unread += lines
@@ -268,7 +270,8 @@ class Server:
 
     def _while_waiting(self) -> None:
         if self.up and not self._ready:
-            self._is_ready()
+            self._undated += self.runtime.read_log()  # The clock may have moved, and not yet said so.
+            self.check_alive()
         else:
             self.runtime.check_log_size()
 

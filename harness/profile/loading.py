@@ -61,6 +61,7 @@ def _merged(files: list[_File], folders: list[str]) -> dict[str, Any]:
     for folder, file in reversed(list(zip(folders, files, strict=True))):
         _drop_alternatives(merged, file.data)
         _drop_database_variables(merged, file.data)
+        _drop_what_goes_with_prepare(merged, file.data)
         merged = _merge(merged, _with_folder(file.data, folder))
     return merged
 
@@ -126,13 +127,20 @@ def _drop_database_variables(inherited: dict[str, Any], data: dict[str, Any]) ->
             server["env"] = {name: text for name, text in env.items() if "{database_" not in str(text)}
 
 
+def _drop_what_goes_with_prepare(inherited: dict[str, Any], data: dict[str, Any]) -> None:
+    match data, inherited:
+        case {"server": {"prepare": _}}, {"server": dict(server)}:
+            server.pop("prepare_inputs", None)
+            server.pop("after_prepare", None)
+
+
 def _merge(inherited: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
     merged = dict(inherited)
     for key, value in data.items():
         old = merged.get(key)
         if isinstance(value, dict) and isinstance(old, dict):
             merged[key] = _merge(old, value)
-        elif value is False and old is not None and not isinstance(old, bool):
+        elif value is False and old is not None and not isinstance(old, bool) and key != "snapshot":
             del merged[key]  # TOML has no null, so false takes an inherited key away.
         else:
             merged[key] = value

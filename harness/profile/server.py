@@ -37,6 +37,8 @@ class Server:
     env: dict[str, str] = field(default_factory=dict)
     copy: dict[str, str] = field(default_factory=dict)  # place in the scratch folder: source
     prepare: tuple[tuple[str, ...], ...] = ()
+    prepare_inputs: tuple[str, ...] | None = None  # the copied files that `prepare` depends on, if not all
+    after_prepare: tuple[tuple[str, ...], ...] = ()
     templates: dict[str, str] = field(default_factory=dict)  # place in the scratch folder: source
     settings: dict[str, bool | int | float | str] = field(default_factory=dict)  # {setting.NAME}
     stop: tuple[str, ...] = ()  # the processes that get SIGTERM, if not all
@@ -60,9 +62,10 @@ class Server:
             if name not in self.processes:
                 hint = did_you_mean(name, self.processes)
                 raise Invalid(f'names "{name}", which is not in server.processes.{hint}', "stop")
-        for index, command in enumerate(self.prepare):
-            if not command:
-                raise Invalid("is empty.", "prepare", index)
+        for key in ("prepare", "after_prepare"):
+            for index, command in enumerate(getattr(self, key)):
+                if not command:
+                    raise Invalid("is empty.", key, index)
         for key in ("copy", "templates"):
             for place in map(PurePosixPath, getattr(self, key)):
                 if place.is_absolute() or ".." in place.parts:

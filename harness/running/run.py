@@ -7,6 +7,7 @@ from functools import cached_property
 from harness import runtime, seeding
 from harness.engine.provider import ServerLease, ServerProvider, allows_grouping
 from harness.engine.setup import Setup
+from harness.engine.snapshots.templates import Templates
 from harness.errors import CouldNotTell, NotPassed
 from harness.gherkin.matching import LibraryPhrase, meaning_of
 from harness.gherkin.runner import Runner
@@ -22,9 +23,10 @@ OWN_SERVER = "own-server"
 
 
 class Run:
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
-        self._provider = ServerProvider()
+    def __init__(self, runner: Runner, kept: Templates | None = None) -> None:
+        """`kept` outlive the run, and their owner calls `close_all`."""
+        self._runner, self._kept = runner, kept
+        self._provider = ServerProvider(kept)
         self.project = runner.project
         self.settings = runner.settings
 
@@ -33,9 +35,9 @@ class Run:
 
     def stop(self) -> None:
         with interrupts.held_back():
-            self._provider.close()
-            seeding.close_all()
-            runtime.close_all()
+            self._provider.close_groups()
+            if not self._kept:
+                close_all(self._provider.templates)
 
     def expect(self, scenarios: Collection[Scenario], settings: Mapping[str, str] | None = None) -> None:
         """These are to run next, so they may share a server or a template."""
@@ -113,6 +115,12 @@ class BehaveRun(Run):
             reasons = [fault.message for fault in self._runner.faults if fault.covers(scenario.location)]
             if scenario.location not in ran and (reasons or self._runner.interrupted):
                 self._results.add(self._lost(scenario, Job(scenario.location), [*reasons, CUT_SHORT][0]))
+
+
+def close_all(templates: Templates) -> None:
+    templates.close()
+    seeding.close_all()
+    runtime.close_all()
 
 
 def _phrases(scenario: Scenario) -> Iterator[LibraryPhrase]:

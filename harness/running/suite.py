@@ -10,6 +10,7 @@ from typing import Self
 
 from harness.engine.settings import Settings
 from harness.engine.setup import Setup, cached_profile
+from harness.engine.snapshots.templates import Templates
 from harness.errors import CouldNotTell
 from harness.gherkin import inspection
 from harness.gherkin.command_runner import CommandRunner
@@ -48,11 +49,12 @@ class Suite(Run):
         tags: Sequence[str] = (),
         settings: Mapping[str, str] | None = None,
         refuse_broken_files: bool = True,
+        kept: Templates | None = None,
     ) -> None:
         runner = CommandRunner(paths, tags, settings or {})
         with ExitStack() as cleanup:
             cleanup.enter_context(runner.loaded())
-            super().__init__(runner)
+            super().__init__(runner, kept)
             if refuse_broken_files:
                 inspection.require_sound(runner)
             cleanup.callback(self.stop)

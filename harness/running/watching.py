@@ -4,40 +4,48 @@ import hashlib
 import multiprocessing
 import os
 import sys
-import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
 from functools import cache
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NoReturn
 
 from harness.engine.settings import Settings
 from harness.engine.setup import cached_profile
+from harness.engine.snapshots.templates import Templates
 from harness.errors import CouldNotTell
 from harness.gherkin.command_runner import CommandRunner
+from harness.profile import Profile, fill
 from harness.running import interrupts
 from harness.running.files import files_in
+from harness.running.run import close_all
 
-_POLL_SECONDS = 0.2
+_LOOK_MILLISECONDS = 1000
 _PROJECT_PARTS = ("features", "steps", "fixtures", "environment.py", "behave.ini")
 _SOURCES = (".feature", ".py", ".sql", ".toml", ".ini")
 
 _Snapshot = dict[Path, object]
 
 
-def watch(run: Callable[[], object], places: Callable[[], Iterable[Path]]) -> NoReturn:
+def watch(run: Callable[[Templates], object], places: Callable[[], Iterable[Path]]) -> NoReturn:
     """`places` is asked before each run, as a change to behave.ini or a profile can add some."""
     interrupts.treat_sigterm_as_ctrl_c()
     files = _Files()
     while True:
-        files.add(places())
-        _in_new_process(run)
-        changed = files.changed_during_run()
-        if not changed:
-            print("\nWatching for changes. Ctrl-C ends it.", flush=True)
-            changed = files.await_change()
-        others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
-        print(f"\n{os.path.relpath(min(changed))}{others} changed.\n", flush=True)
+        with closing(_Runner(run)) as runner:
+            while True:
+                files.add(places())
+                read_by_server = runner.run()
+                changed = files.changed_during_run()
+                files.add(read_by_server)
+                if not changed:
+                    print("\nWatching for changes. Ctrl-C ends it.", flush=True)
+                    changed = files.await_change()
+                others = f" and {len(changed) - 1} more" if len(changed) > 1 else ""
+                print(f"\n{os.path.relpath(min(changed))}{others} changed.\n", flush=True)
+                if not runner.is_alive() or any(file.suffix != ".feature" for file in changed):
+                    break
 
 
 def places_of(paths: Sequence[str], settings: Mapping[str, str]) -> list[Path]:
@@ -52,8 +60,20 @@ def places_of(paths: Sequence[str], settings: Mapping[str, str]) -> list[Path]:
     places += [project / part for part in _PROJECT_PARTS]
     places += [*project.glob("*.py"), *project.glob("*.feature"), project / settings.get("profile", "steps")]
     with suppress(CouldNotTell):
-        places += cached_profile(Settings.parse(settings).profile, project).files
+        profile = cached_profile(Settings.parse(settings).profile, project)
+        places += [*profile.files, *_server_files(profile, project)]
     return places
+
+
+def _server_files(profile: Profile, project: Path) -> Iterator[Path]:
+    server = profile.server
+    commands = [server.command, *(process.command for process in server.processes.values())]
+    words = [word for command in commands for word in command if word.startswith("{")]
+    for template in [*server.copy.values(), *server.templates.values(), *words]:
+        with suppress(CouldNotTell):  # It has a placeholder that is no folder.
+            path = project / fill(template, {**profile.folders, "project": project})
+            if template not in words or os.path.isfile(path):  # noqa: PTH113  # Path's raises for a long word
+                yield path
 
 
 class _Files:
@@ -66,8 +86,11 @@ class _Files:
         self._follow_up = False  # whether this run is due to a change made during the one before
 
     def add(self, places: Iterable[Path]) -> None:
-        self._places.update(places)
-        self._changes()
+        new = set(places) - self._places
+        self._places |= new
+        self._seen |= {
+            file: _version(file) for place in new for file in files_in(place) if file not in self._seen
+        }
 
     def changed_during_run(self) -> set[Path]:
         changed = self._changes() - self._output
@@ -79,13 +102,19 @@ class _Files:
 
     def await_change(self) -> set[Path]:
         """Returns once the changes have stopped: an editor may save in several steps."""
-        changed: set[Path] = set()
-        while True:
-            time.sleep(_POLL_SECONDS)
-            latest = self._changes()
-            if changed and not latest - changed:
-                return changed
-            changed |= latest
+        import watchfiles
+
+        folders = {path.parent for path in [*self._seen, *self._places] if path.parent.is_dir()}
+        # The time-out finds what came before the watch began, or in a new folder.
+        events = watchfiles.watch(
+            *folders,
+            recursive=False,
+            watch_filter=None,
+            rust_timeout=_LOOK_MILLISECONDS,
+            yield_on_timeout=True,
+        )
+        with closing(events):
+            return next(changed for _ in events if (changed := self._changes()))
 
     def _changes(self) -> set[Path]:
         before = self._seen
@@ -107,23 +136,53 @@ def _content(file: Path, _changed_at: int) -> bytes:
     return hashlib.sha256(file.read_bytes()).digest()
 
 
-def _in_new_process(run: Callable[[], object]) -> None:
-    """This process never loads the project's code, so each fork reads all of it afresh."""
-    process = multiprocessing.get_context("fork").Process(target=_as_child, args=[run])
-    process.start()
-    try:
-        process.join()
-    finally:
+class _Runner:
+    """A process that runs the suite, and keeps its templates in between.
+
+    This one never loads the project's code, so each new fork reads all of it afresh.
+    """
+
+    def __init__(self, run: Callable[[Templates], object]) -> None:
+        self._connection, theirs = multiprocessing.Pipe()
+        self._process = multiprocessing.get_context("fork").Process(target=_as_child, args=[run, theirs])
+        self._process.start()
+        theirs.close()
+        self._is_alive = True
+
+    def run(self) -> list[Path]:
+        """Returns the project's files that the server read while it booted."""
+        try:
+            self._connection.send(None)
+            return list(self._connection.recv())
+        except (EOFError, OSError):
+            self._is_alive = False
+            return []
+
+    def is_alive(self) -> bool:
+        return self._is_alive and self._process.is_alive()
+
+    def close(self) -> None:
         with interrupts.held_back():
-            process.terminate()
-            process.join(2 * interrupts.CLEANUP_SECONDS)
-            process.kill()
+            self._process.terminate()
+            self._process.join(2 * interrupts.CLEANUP_SECONDS)
+            self._process.kill()
+            self._connection.close()
 
 
-def _as_child(run: Callable[[], object]) -> None:
+def _as_child(run: Callable[[Templates], object], parent: Connection) -> None:
     os.setsid()  # Ctrl-C reaches it once, by way of the parent.
     sys.dont_write_bytecode = True  # Python's cache misses an edit within the second that keeps the size.
-    with suppress(KeyboardInterrupt):
-        if parent := multiprocessing.parent_process():
-            interrupts.end_with_parent(parent.sentinel)
-        run()
+    templates = Templates()
+    templates.expects_many = True
+    try:
+        with suppress(KeyboardInterrupt, EOFError, ConnectionError):
+            if process := multiprocessing.parent_process():
+                interrupts.end_with_parent(process.sentinel)
+            while True:
+                parent.recv()
+                run(templates)
+                sys.stdout.flush()
+                parent.send(templates.files_read())
+    finally:
+        with suppress(KeyboardInterrupt), interrupts.held_back():
+            close_all(templates)

@@ -37,12 +37,21 @@ class FolderState:
         recent = time.time_ns() - _COARSEST_TIME
         stamps = {path: _stamp(status) for path, status in walk(self._root)}
         changed = {path for path, _ in stamps.items() ^ self._stamps.items()}
+        for path in changed & stamps.keys() & self._stamps.keys():
+            # Some loggers set their file's mode each time that they open it.
+            if stamps[path][:-1] == self._stamps[path][:-1] != () and self._has_old_content(path):
+                self._stamps[path] = stamps[path]
+                changed.remove(path)
         for path in self._checksums.keys() - changed:
             if _checksum(path) != self._checksums[path]:
                 changed.add(path)
             elif self._statuses[path].st_mtime_ns < recent and path not in self._always_compared:
                 del self._checksums[path]
         return changed | {os.path.dirname(path) + "/" for path in stamps.keys() ^ self._stamps.keys()}
+
+    def _has_old_content(self, path: str) -> bool:
+        """Of a file whose size and time of writing are as they were."""
+        return True
 
 
 class WatchedFolder(FolderState):
@@ -93,6 +102,10 @@ class SavedFolder(FolderState):
             if path in self._statuses:
                 self._put_back(path, self._statuses[path])
                 self._stamps[path] = _stamp(os.lstat(path))
+
+    def _has_old_content(self, path: str) -> bool:
+        saved = f"{self._store}/{self._numbers[path]}"
+        return not os.path.isfile(saved) or _checksum(path) == _checksum(saved)
 
     def _remove_if_replaced(self, path: str) -> None:
         with suppress(FileNotFoundError, NotADirectoryError):

@@ -5,14 +5,15 @@ import re
 import shlex
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from harness.errors import CouldNotTell
 from harness.profile import fill
 from harness.profile.server import Process
-from harness.runtime import layout
-from harness.runtime.folder_state import versions_under
+from harness.runtime import layout, prepared
+from harness.runtime.folder_state import FolderState, versions_under
 from harness.runtime.hashing import digest, file_digest
 from harness.runtime.interface import Setup, port_placeholder
 from harness.runtime.logs import Line, Logs
@@ -32,6 +33,8 @@ _SIDECAR, _FROZEN_COMMAND = "clock-sidecar", "frozen-command"  # No process of a
 _AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
 _NO_FILE = re.compile(r"\{(?:python|database_\w+)\}")
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
+
+_Commands = tuple[tuple[str, ...], ...]
 
 
 class ManagedRuntime(ABC):
@@ -82,9 +85,8 @@ class ManagedRuntime(ABC):
     def prepare(self, values: Mapping[str, str]) -> None:
         values = self._complete(values)
         with disk_errors("lay out the server's folder"):
-            if self._server.prepare and not self._laid_out:
-                key = self._prepare_key(values)
-                layout.copy_prepared(self._setup, key, lambda target: self._prepare_into(target, values))
+            if not self._laid_out and (self._server.prepare or self._server.after_prepare):
+                layout.copy_tree(self._prepared(values), self._setup.workdir)
             elif not self._laid_out:
                 layout.copy_sources(self._setup, values)
         self._laid_out = True
@@ -320,20 +322,20 @@ class ManagedRuntime(ABC):
         values, server = self._complete(values), self._server
         files = [*server.copy.values(), *server.templates.values()]
         named = [self._setup.local_path(each, values) for each in files]
-        return digest(versions_under([*named, *self._prepare_scripts(values)], layout.NOT_COPIED))
+        scripts = self._scripts_in(server.prepare + server.after_prepare, values)
+        return digest(versions_under([*named, *scripts], layout.NOT_COPIED))
 
-    def _prepare_scripts(self, values: Mapping[str, str]) -> list[Path]:
-        words = [word for command in self._server.prepare for word in command if "{" in word]
+    def _scripts_in(self, commands: _Commands, values: Mapping[str, str]) -> list[Path]:
+        words = [word for command in commands for word in command if "{" in word]
         named = [self._setup.local_path(word, values) for word in words if not _NO_FILE.search(word)]
         return [path for path in named if self._is_input(path)]
 
-    def _prepare_key(self, values: Mapping[str, str]) -> str:
+    def _key(self, commands: _Commands, sources: Mapping[str, str], values: Mapping[str, str]) -> str:
         # These differ in every scenario, and must not make a difference to the result.
         steady = self._moved(values, "workdir") | {port_placeholder(n): "0" for n in self._setup.port_names}
-        commands = [[fill(word, steady) for word in command] for command in self._server.prepare]
-        scripts = [file_digest(path) for path in self._prepare_scripts(steady)]
-        sources = layout.source_digests(self._setup, values)
-        return digest(commands, scripts, sources, self._environment(steady), self._installation())
+        filled = [[fill(word, steady) for word in command] for command in commands]
+        scripts = [file_digest(path) for path in self._scripts_in(commands, steady)]
+        return digest(filled, scripts, sources, self._environment(steady), self._installation())
 
     def _is_input(self, path: Path) -> bool:
         try:
@@ -341,17 +343,47 @@ class ManagedRuntime(ABC):
         except OSError:  # an inline script, too long for a file's name
             return False
 
-    def _prepare_into(self, target: Path, values: Mapping[str, str]) -> None:
-        """In a folder of its own, so that nothing of this scenario gets into the cache."""
+    def _prepared(self, values: Mapping[str, str]) -> Path:
+        """The cached folder, with the copied files and all that the commands have made of them."""
+        server, sources = self._server, layout.source_digests(self._setup, values)
+        commands = server.prepare + server.after_prepare
+        changes = None if server.prepare_inputs is None else self._changes_by_prepare(sources, values)
+
+        def make(target: Path) -> None:
+            with self._in_own_folder(values) as (folder, run):
+                if changes:
+                    prepared.apply_changes(changes, folder)
+                run(server.after_prepare if changes else commands)
+                layout.copy_tree(folder, target)
+
+        return prepared.cached(self._setup.project, self._key(commands, sources, values), make)
+
+    def _changes_by_prepare(self, sources: Mapping[str, str], values: Mapping[str, str]) -> Path:
+        def make(target: Path) -> None:
+            with self._in_own_folder(values) as (folder, run):
+                before = FolderState(folder)
+                run(self._server.prepare)
+                prepared.keep_changes(folder, before.changes(), sources, target)
+
+        inputs = prepared.inputs_among(sources, self._server.prepare_inputs or ())
+        key = f"changes-{self._key(self._server.prepare, inputs, values)}"
+        return prepared.cached(self._setup.project, key, make, lambda it: prepared.changes_fit(it, sources))
+
+    @contextmanager
+    def _in_own_folder(self, values: Mapping[str, str]) -> Iterator[tuple[Path, Callable[[_Commands], None]]]:
+        """So that nothing of this scenario gets into the cache."""
         setup = dataclasses.replace(self._setup, workdir=scratch_folder())
         twin = self._twin(setup)
+
+        def run(commands: _Commands) -> None:
+            for command in commands:
+                twin.run([fill(word, values) for word in command], values, stdin="")
+            twin.close()
+
         try:
             values = twin._complete(self._moved(values, twin.values["workdir"]))
             layout.copy_sources(setup, values)
-            for command in self._server.prepare:
-                twin.run([fill(word, values) for word in command], values, stdin="")
-            twin.close()
-            layout.keep_prepared(setup.workdir, target)
+            yield setup.workdir, run
         finally:
             twin.close()
             remove_scratch_folder(setup.workdir)

@@ -20,7 +20,7 @@ def test_a_shared_server_that_hung_is_not_lent_again(toy, tmp_path):
         return player
 
     with closing(ServerProvider()) as provider:
-        provider.share([("first", world_of(first).setup), ("second", world_of(second).setup)])
+        provider.group([("first", world_of(first).setup), ("second", world_of(second).setup)])
         world_of(first).lease, world_of(second).lease = provider.lease("first"), provider.lease("second")
         with pytest.raises(Failed, match="stopped playing rounds"), first:
             player = enter(first)

@@ -101,6 +101,7 @@ class Project:
             date=DATE,
             run=self.run,
         )
+        self.seeder.copy_fixtures()
         self.seeder.seed()
         return database
 

@@ -10,9 +10,15 @@
 enum { MAX_FROZEN = 16, MAX_FROZEN_THREADS = 256, SEEDED_SIZE = 128 * 1024 };
 enum use { USE_LOOKED_AT = 'a', USE_LISTED = 'l', USE_OPEN = 'o', USE_OPEN_TO_WRITE = 'w' };
 
+/* Of the present copy. The template is lost when one of its topmost processes ends with its copy. */
+enum fate { FATE_PLAYING, FATE_DISCARDED, FATE_LOST };
+
 struct frozen {
     int pid, parent;
     _Atomic int copy; /* its pid, or 0 */
+    /* If the parent is frozen too, the copy cannot be a child of the parent's copy. That gets a proxy for a
+     * child, which ends as the copy does. */
+    _Atomic int proxy, has_ended, status;
     int channel;      /* a number above all its descriptors */
     int thread_count;
     int tids[MAX_FROZEN_THREADS], copy_tids[MAX_FROZEN_THREADS]; /* oldest first */
@@ -22,10 +28,11 @@ struct snapshot {
     /* These are written by harness/clock/snapshot.py. */
     int64_t is_command;
     int64_t stops_early;      /* before seeded data, or else only when the sidecar says */
-    char seeded[SEEDED_SIZE]; /* paths between zero bytes. A folder whose list changes ends in a slash */
+    _Atomic int64_t is_frozen; /* or is never to be */
+    char seeded[SEEDED_SIZE]; /* paths, each with a zero byte. A folder whose list changes ends in a slash */
 
     _Atomic int stopped_pid; /* a process that has come to seeded data */
-    _Atomic bool is_frozen, is_discarding;
+    _Atomic int fate; /* a futex */
     nanos time_frozen; /* real time, until the latest copy was made */
     _Atomic int count;
     struct frozen processes[MAX_FROZEN];
@@ -36,13 +43,13 @@ _Static_assert(sizeof(struct snapshot) <= 192 * 1024, "_SIZE in snapshot.py must
 enum order_kind {
     ORDER_GIVE,   /* answered with the descriptor */
     ORDER_CLOSE,  /* the descriptor */
-    ORDER_COPY,   /* answered once the copy and all that it started have ended. a: its status */
+    ORDER_COPY,   /* answered once the copy has ended. a: its status */
+    ORDER_CLEAR,  /* ends all that the copy started. Answered */
     ORDER_TAKE,   /* the descriptor that comes with it. a: close on exec */
     ORDER_WATCH,  /* for epoll. a: the descriptor to watch, b: events, c: data */
     ORDER_LOCK,   /* a: type, b: start, c: length */
     ORDER_REVIVE, /* the other threads. Answered. a: the error of any order since ORDER_COPY */
-    ORDER_GO,
-    ORDER_ANSWER /* answered, so all before it are done */
+    ORDER_GO
 };
 struct order {
     int64_t kind, fd, a, b, c;

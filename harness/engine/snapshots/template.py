@@ -37,6 +37,7 @@ class ObservedServer(Server):
     seeded: set[str]  # relative to the scratch folder
 
     def _seed(self) -> None:
+        (self.workdir / OWN_FOLDER).mkdir(exist_ok=True)
         before = FolderState(self.workdir)
         super()._seed()
         self.seeded = _seeded_among(before.changes(), self)
@@ -73,6 +74,7 @@ class Template(Server):
         self._fixtures, sources = self._fixture_versions(), runtime.sources(self.values)
         stops = None if seeded is None else [f"{root}/{path}" for path in [*seeded, runtime.COMMAND_INPUT]]
         self.clock.plan_freeze(stops, runtime.path)
+        (self.workdir / OWN_FOLDER).mkdir(exist_ok=True)
         watched = WatchedFolder(self.workdir)
         self.launch()
         if self._with_command:
@@ -137,7 +139,7 @@ class Template(Server):
         self.clock.rewind()
         self._ready, unread, last_lines, self.clock.watchdog_seconds = self._when_frozen
         self._unread, self._last_lines = list(unread), list(last_lines)
-        self.hung, self._report, self._log_turn_ends = False, "", 0
+        self.hung, self._report, self._log_turn_ends, self._undated = False, "", 0, []
         if self._seeds_each_copy:
             self._seed_copy(setup)
         self.clock.copy()

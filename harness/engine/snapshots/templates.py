@@ -5,6 +5,7 @@ import platform
 import sys
 from collections.abc import Hashable
 from dataclasses import replace
+from pathlib import Path
 
 from harness.clock.snapshot import NoCopy
 from harness.engine.setup import Setup
@@ -100,6 +101,17 @@ class Templates:
         if template.copies > 2:
             kind.wasted = 0
         return ""
+
+    def files_read(self) -> set[Path]:
+        """Those in the project's own folder, less its libraries."""
+        return {
+            path
+            for template in filter(None, self._recent.values())
+            for path in map(Path, template.inputs.versions)
+            if path.is_relative_to(template.setup.project)
+            and "site-packages" not in path.parts
+            and path.is_file()
+        }
 
     def _give_up(self, kind: Kind, world: Hashable, reason: str) -> None:
         self._close(world)

@@ -58,6 +58,7 @@ void ring_bell(void);
 struct sockaddr_un;
 struct snapshot *map_snapshot(const char *path);
 struct frozen *find_frozen(struct snapshot *snapshot, int pid); /* NULL if there is none, or no snapshot */
+void set_fate(struct snapshot *snapshot, enum fate fate); /* unless it has one */
 int copy_tid_of(const struct frozen *process, int tid);
 void list_use(const char *snapshot_path, enum use use, const char *path);
 void name_channel(const char *snapshot_path, struct sockaddr_un *address);

@@ -1,5 +1,6 @@
 /* Maps a snapshot's file, adds to its list of used files, and carries orders. */
 #include <fcntl.h>
+#include <linux/futex.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
@@ -19,6 +20,11 @@ struct frozen *find_frozen(struct snapshot *snapshot, int pid) {
     for (int i = 0; snapshot && i < at_most(snapshot->count, MAX_FROZEN); i++)
         if (snapshot->processes[i].pid == pid) return &snapshot->processes[i];
     return NULL;
+}
+
+void set_fate(struct snapshot *snapshot, enum fate fate) {
+    claim(&snapshot->fate, (int)fate);
+    kernel_call(SYS_futex, (long)&snapshot->fate, FUTEX_WAKE, MAX_FROZEN, 0, 0, 0);
 }
 
 int copy_tid_of(const struct frozen *process, int tid) {

@@ -6,13 +6,19 @@
 int known_pid(int pid) {
     struct snapshot *snapshot = own_snapshot();
     for (int i = 0; snapshot && pid && i < at_most(snapshot->count, MAX_FROZEN); i++)
-        if (snapshot->processes[i].copy == pid) return snapshot->processes[i].pid;
+        if (snapshot->processes[i].copy == pid || snapshot->processes[i].proxy == pid)
+            return snapshot->processes[i].pid;
     return pid;
 }
 
 int true_pid(int pid) {
     const struct frozen *process = find_frozen(own_snapshot(), pid);
     return process && process->copy ? process->copy : pid;
+}
+
+int true_child(int pid) {
+    const struct frozen *process = find_frozen(own_snapshot(), pid);
+    return process && process->proxy ? process->proxy : pid;
 }
 
 int true_tid(int pid, int tid) {

@@ -68,19 +68,28 @@ EXPORT void _Exit(int code) { _exit(code); }
 static pid_t collected(pid_t child, const int *status, int *wanted) {
     if (child > 0 && stepping()) note_status(child, *status);
     if (child > 0 && wanted) *wanted = *status;
-    return child;
+    return known_pid(child);
 }
+
+/* A wait that began before the freeze goes on in the copy, whose child has another pid. */
+#define WAIT_FOR(which, call)                                         \
+    ({                                                                \
+        int result_, child;                                           \
+        do child = true_child((int)(which)), result_ = (call);        \
+        while (result_ < 0 && child != true_child((int)(which)));     \
+        result_;                                                      \
+    })
 
 EXPORT pid_t waitpid(pid_t which, int *wanted, int options) {
     int status;
     if (!real_waitid) find_real_functions();
-    return collected(real_waitpid(which, &status, options), &status, wanted);
+    return collected(WAIT_FOR(which, real_waitpid(child, &status, options)), &status, wanted);
 }
 
 EXPORT pid_t wait4(pid_t which, int *wanted, int options, struct rusage *usage) {
     int status;
     if (!real_waitid) find_real_functions();
-    return collected(real_wait4(which, &status, options, usage), &status, wanted);
+    return collected(WAIT_FOR(which, real_wait4(child, &status, options, usage)), &status, wanted);
 }
 
 EXPORT pid_t wait(int *wanted) { return waitpid(-1, wanted, 0); }
@@ -91,10 +100,11 @@ EXPORT pid_t wait3(int *wanted, int options, struct rusage *usage) {
 
 EXPORT int waitid(idtype_t kind, id_t which, siginfo_t *info, int options) {
     if (!real_waitid) find_real_functions();
-    int result = real_waitid(kind, which, info, options);
+    int result = WAIT_FOR(which, real_waitid(kind, kind == P_PID ? (id_t)child : which, info, options));
     if (result < 0 || !info || !info->si_pid || !stepping()) return result;
     if (info->si_code == CLD_EXITED) note_status(info->si_pid, exit_status(info->si_status));
     if (info->si_code == CLD_KILLED || info->si_code == CLD_DUMPED)
         note_status(info->si_pid, info->si_status);
+    info->si_pid = known_pid(info->si_pid);
     return result;
 }

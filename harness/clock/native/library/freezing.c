@@ -103,7 +103,7 @@ static long move_descriptor(long from, long to, bool close_on_exec) {
     return CALL(fcntl, to, F_SETFD, close_on_exec);
 }
 
-/* Its parent, which may be a wrapper script, then sees what it would have seen of the server itself. */
+/* Its parent then sees what it would have seen of the copy. */
 static void end_with(int status) {
     if (WIFSIGNALED(status)) {
         long signal = WTERMSIG(status), mask = 1L << (signal - 1);
@@ -115,26 +115,57 @@ static void end_with(int status) {
     CALL(exit_group, WEXITSTATUS(status));
 }
 
+static void start_proxies(void) {
+    struct snapshot *snapshot = own_snapshot();
+    for (struct frozen *child = snapshot->processes; child < snapshot->processes + snapshot->count; child++) {
+        if (child->parent != self->pid) continue;
+        long proxy = CALL(clone, SIGCHLD);
+        if (proxy < 0) CALL(exit_group, 1);
+        if (proxy) {
+            child->proxy = (int)proxy;
+            continue;
+        }
+        CALL(close, self->channel);
+        allow_inspection();
+        while (!child->has_ended) CALL(futex, &child->has_ended, FUTEX_WAIT, 0);
+        end_with(child->status);
+    }
+}
+
 /* Each that ends leaves its own children to us. */
 static void kill_children(void) {
     static char list[4096];
-    do {
+    for (bool found = true; found;) {
         long fd = CALL(openat, AT_FDCWD, "/proc/thread-self/children", O_RDONLY);
         long size = CALL(read, fd, list, sizeof list);
         CALL(close, fd);
+        found = false;
         for (int i = 0, pid = 0; i < size; i++) {
-            if (list[i] == ' ') CALL(kill, pid, SIGKILL);
+            if (list[i] == ' ' && !find_frozen(own_snapshot(), pid)) {
+                CALL(kill, pid, SIGKILL);
+                CALL(wait4, pid, NULL, __WALL);
+                found = true;
+            }
             pid = list[i] == ' ' ? 0 : pid * 10 + list[i] - '0';
         }
-    } while (CALL(wait4, -1, NULL, __WALL) > 0);
+    }
 }
 
 static int outlive(long copy) {
+    struct snapshot *snapshot = own_snapshot();
     int status = 0;
     for (long ended = 0; ended != copy && (ended = CALL(wait4, -1, &status, __WALL)) > 0;)
         if (state) note_status((int)ended, status);
-    if (!own_snapshot()->is_command && !own_snapshot()->is_discarding) end_with(status);
-    kill_children();
+    if (snapshot->is_command || snapshot->fate == FATE_DISCARDED) return status;
+    if (!find_frozen(snapshot, self->parent)) {
+        set_fate(snapshot, FATE_LOST);
+        end_with(status);
+    }
+    self->status = status;
+    self->has_ended = true;
+    CALL(futex, &self->has_ended, FUTEX_WAKE, 1);
+    while (snapshot->fate == FATE_PLAYING) CALL(futex, &snapshot->fate, FUTEX_WAIT, FATE_PLAYING);
+    if (snapshot->fate == FATE_LOST) CALL(exit_group, 0);
     return status;
 }
 
@@ -155,7 +186,14 @@ static void obey(int channel) {
         case ORDER_COPY:
             /* Not fork(), whose handlers would tell the runtime that its other threads are gone. */
             if ((result = CALL(clone, SIGCHLD)) < 0) CALL(exit_group, 1);
-            if (result) send_order(channel, (struct order){ORDER_COPY, .a = outlive(result)}, -1);
+            if (result)
+                send_order(channel, (struct order){ORDER_COPY, .a = outlive(result)}, -1);
+            else
+                start_proxies();
+            break;
+        case ORDER_CLEAR:
+            kill_children();
+            send_order(channel, order, -1);
             break;
         case ORDER_TAKE:
             result = move_descriptor(passed, order.fd, order.a);
@@ -177,8 +215,6 @@ static void obey(int channel) {
             is_released = true;
             CALL(futex, &is_released, FUTEX_WAKE_PRIVATE, INT_MAX);
             return;
-        default:
-            send_order(channel, order, -1);
         }
         if (result < 0) error = result;
     }

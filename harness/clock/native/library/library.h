@@ -124,4 +124,5 @@ int tid_of_revived(pthread_t handle); /* 0 for any other thread */
 /* copy_ids.c: between the ids that the server knows, and the kernel's. */
 int known_pid(int pid);
 int true_pid(int pid);
+int true_child(int pid); /* to wait for */
 int true_tid(int pid, int tid);

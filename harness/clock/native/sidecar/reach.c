@@ -58,6 +58,12 @@ static const char *why_bypassed(int pid, const char *with_library) {
     return is_stepped(pid) && !is_untraced_go ? with_library : why_not_loaded(pid);
 }
 
+static bool has_children(int pid) {
+    char name[64], children[16];
+    snprintf(name, sizeof name, "task/%d/children", pid);
+    return read_proc(pid, name, children, sizeof children) > 0;
+}
+
 bool is_outside_wrapper(int pid) { return has_children(pid) && !is_stepped(pid); }
 
 const char *why_unstepped(int pid) { return why_bypassed(pid, "unstepped"); }

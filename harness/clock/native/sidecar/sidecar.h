@@ -9,7 +9,6 @@ int open_proc(const char *format, ...) __attribute__((format(printf, 1, 2)));
 ssize_t read_text(int fd, char *text, size_t room); /* from the start, zero-terminated; -1 on failure */
 ssize_t read_proc(int pid, const char *name, char *text, size_t room);
 bool proc_file_contains(int pid, const char *name, const char *wanted);
-bool has_children(int pid);
 const char *process_label(int pid); /* "name (pid N)", valid until the next call */
 
 /* Why time cannot move yet. `kind` is a word that harness/clock/diagnosis.py knows. */
@@ -149,6 +148,7 @@ bool freeze(struct template *template, const int *pids, int count);
 bool make_copy(struct template *template);
 void release_copy(const struct template *template);
 bool await_answer(const struct template *template, int process, struct order *answer);
+bool clear_up(const struct template *template, int process); /* once its copy has ended */
 
 /* mappings.c */
 bool note_mappings(const struct template *template, int pid);

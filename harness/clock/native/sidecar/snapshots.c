@@ -1,8 +1,6 @@
 /* The harness's requests about the server's template and the seeding command's. main.c lists them.
  *
- * For each copy the sidecar forks, so that its own memory starts afresh too. A process with children is not
- * frozen, since a child's copy could not be the child of its parent's copy. It must be a wrapper that only
- * waits, and it serves copy after copy for as long as it never runs. */
+ * For each copy the sidecar forks, so that its own memory starts afresh too. */
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +14,7 @@ enum { MILLISECONDS_TO_ANSWER = 50, DISCARDED = 3 };
 
 static struct template server, command;
 static struct state *frozen_state;
-static bool is_awake[MAX_FROZEN]; /* a template whose copy has ended, and which now ends too */
+static bool is_awake[MAX_FROZEN]; /* a template whose copy has ended, and which passes that on */
 static bool is_for_copy;
 static long copies;
 static char answer[PATH_MAX + 64];
@@ -48,12 +46,6 @@ void watch_template_of(int ended_pid) {
     }
 }
 
-static bool is_member(int pid) {
-    for (int i = 0; i < USED(members); i++)
-        if (state->members[i].pid == pid) return true;
-    return false;
-}
-
 static int by_age(const void *a, const void *b) {
     return creation_order(*(const int *)a) < creation_order(*(const int *)b) ? -1 : 1;
 }
@@ -61,16 +53,9 @@ static int by_age(const void *a, const void *b) {
 static bool freeze_server(void) {
     int pids[MAX_FROZEN], count = 0;
     if (!open_template(&server, "server")) return false;
-    for (int i = 0, pid; (pid = watched_pid(i));) {
-        if (!has_children(pid)) {
-            if (count == MAX_FROZEN) return refuse("hidden", process_label(pid));
-            pids[count++] = pid;
-            stop_watching(i);
-        } else if (is_member(pid) || pid == server.snapshot->stopped_pid) {
-            return refuse("children", process_label(pid));
-        } else if (!note_mappings(&server, watched_pid(i++))) {
-            return false;
-        }
+    for (int pid; (pid = watched_pid(0)); stop_watching(0)) {
+        if (count == MAX_FROZEN) return refuse("hidden", process_label(pid));
+        pids[count++] = pid;
     }
     qsort(pids, (size_t)count, sizeof *pids, by_age);
     if (!freeze(&server, pids, count)) return false;
@@ -91,8 +76,7 @@ static bool freeze_command(void) {
     if (read_proc(pid, "status", text, sizeof text) <= 0 || !strstr(text, "\nThreads:\t1\n"))
         return refuse("signals", process_label(pid));
     int parent = atoi(strstr(text, "\nPPid:") + strlen("\nPPid:"));
-    if (has_children(pid) || proc_file_contains(parent, "environ", command.path))
-        return refuse("children", process_label(pid));
+    if (proc_file_contains(parent, "environ", command.path)) return refuse("children", process_label(parent));
     if (!proc_file_contains(pid, "fdinfo/0", "pos:\t0\n")) return refuse("open", "its input");
     return freeze(&command, &pid, 1);
 }
@@ -106,7 +90,7 @@ static bool run_command(void) {
     is_running = poll(&(struct pollfd){command.processes[0].channel, POLLIN, 0}, 1, MILLISECONDS_TO_ANSWER) <= 0;
     if (is_running) return say("waiting");
     struct order end;
-    if (!await_answer(&command, 0, &end)) return false;
+    if (!await_answer(&command, 0, &end) || !clear_up(&command, 0)) return false;
     int status = (int)end.a;
     snprintf(answer, sizeof answer, "ended %d", WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status));
     return false;
@@ -126,7 +110,7 @@ static void rename_in_tables(const struct frozen *process) {
 }
 
 static bool discard_copy(void) {
-    server.snapshot->is_discarding = true;
+    set_fate(server.snapshot, FATE_DISCARDED);
     for (int i = 0; i < server.snapshot->count; i++) {
         /* Its pid may be another's by now, unless it is still the template's child. */
         char name[64], children[4096] = " ", wanted[16];
@@ -137,9 +121,9 @@ static bool discard_copy(void) {
         if (strstr(children, wanted)) kill(process->copy, SIGKILL);
     }
     for (int i = 0; i < server.snapshot->count; i++)
-        if (!await_answer(&server, i, &(struct order){0})) return false;
+        if (!await_answer(&server, i, &(struct order){0}) || !clear_up(&server, i)) return false;
     memcpy(state, frozen_state, sizeof *state);
-    return look_at_processes(LAST_LOOK, &(struct obstacle){0}) == ALL_STILL || refuse("wrapper", "-");
+    return true;
 }
 
 /* Returns twice: in the child when the copy runs, and in the parent when it has been discarded. */

@@ -1,5 +1,4 @@
 /* Small helpers over the real clock, memory and /proc. */
-#include <dirent.h>
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -55,18 +54,6 @@ bool proc_file_contains(int pid, const char *name, const char *wanted) {
         memmove(window, window + size - kept, kept);
     }
     if (fd >= 0) close(fd);
-    return found;
-}
-
-bool has_children(int pid) {
-    DIR *threads = fdopendir(open_proc("/proc/%d/task", pid));
-    bool found = false;
-    for (struct dirent *entry; threads && !found && (entry = readdir(threads));) {
-        char name[64], children[16];
-        snprintf(name, sizeof name, "task/%d/children", atoi(entry->d_name));
-        found = read_proc(pid, name, children, sizeof children) > 0;
-    }
-    if (threads) closedir(threads);
     return found;
 }
 

@@ -123,12 +123,28 @@ bool await_answer(const struct template *template, int process, struct order *an
     return receive_order(template->processes[process].channel, answer, &(int){0}) || refuse("ended", "-");
 }
 
+bool clear_up(const struct template *template, int process) {
+    send_order(template->processes[process].channel, (struct order){.kind = ORDER_CLEAR}, -1);
+    return await_answer(template, process, &(struct order){0});
+}
+
 static bool close_descriptors(const struct template *template, int index) {
     const struct frozen_process *process = &template->processes[index];
     for (const struct order *order = process->orders; order < process->orders + process->order_count; order++)
         if (order->kind == ORDER_TAKE) send_order(process->channel, (struct order){.kind = ORDER_CLOSE, .fd = order->fd}, -1);
-    send_order(process->channel, (struct order){.kind = ORDER_ANSWER}, -1);
-    return await_answer(template, index, &(struct order){0});
+    return clear_up(template, index);
+}
+
+/* One that has ended and was never collected, or that the sidecar does not follow. */
+static bool has_other_child(struct snapshot *snapshot, const struct frozen *process) {
+    for (int i = 0; i < process->thread_count; i++) {
+        char name[64], list[4096], *rest = list;
+        snprintf(name, sizeof name, "task/%d/children", process->tids[i]);
+        read_proc(process->pid, name, list, sizeof list);
+        for (int pid; (pid = (int)strtol(rest, &rest, 10)) > 0;)
+            if (!find_frozen(snapshot, pid)) return true;
+    }
+    return false;
 }
 
 bool freeze(struct template *template, const int *pids, int count) {
@@ -136,6 +152,8 @@ bool freeze(struct template *template, const int *pids, int count) {
     for (int i = 0; i < count; i++)
         if (!enter(&snapshot->processes[i], pids[i])) return false;
     snapshot->count = count;
+    for (int i = 0; i < count; i++)
+        if (has_other_child(snapshot, &snapshot->processes[i])) return refuse("children", process_label(pids[i]));
     struct sockaddr_un address;
     name_channel(template->path, &address);
     int listener = socket(AF_UNIX, SOCK_SEQPACKET, 0);
@@ -172,7 +190,8 @@ static bool copy_process(const struct template *template, int index) {
 
 /* The processes are made in their old order, which breaks ties between timers. */
 bool make_copy(struct template *template) {
-    template->snapshot->is_discarding = false;
+    template->snapshot->fate = FATE_PLAYING;
+    for (int i = 0; i < template->snapshot->count; i++) template->snapshot->processes[i].has_ended = false;
     template->snapshot->time_frozen = real_now() - template->frozen_at;
     restore_shared_memory(template);
     bool is_made = remake_open_files(template->files);

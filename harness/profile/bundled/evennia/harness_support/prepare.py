@@ -2,25 +2,13 @@
 # mypy: disable-error-code="import-not-found, import-untyped"
 
 import os
-import shutil
-from importlib import import_module, invalidate_caches
-from pathlib import Path
+from importlib import import_module
 
-import django
 import evennia
+import harness_support.migrate  # noqa: F401  # A profile may name this module alone.
 from django.conf import settings
-from django.core.management import call_command
 from harness_support.build import build
 from harness_support.offline import loaded_game
-
-
-def make_new_game() -> None:
-    from evennia.server.evennia_launcher import create_game_directory
-
-    create_game_directory("newgame")
-    shutil.copytree("newgame", ".", dirs_exist_ok=True)
-    shutil.rmtree("newgame")
-    invalidate_caches()
 
 
 def set_up_world() -> None:
@@ -33,13 +21,6 @@ def set_up_world() -> None:
     evennia.ServerConfig.objects.conf("last_initial_setup_step", "done")
 
 
-if [path.name for path in Path().iterdir()] == ["harness_support"]:
-    make_new_game()
-if not Path("server/conf/settings.py").exists():
-    raise SystemExit("server.copy.game is not an Evennia game's folder: it has no server/conf/settings.py.")
-Path(settings.LOG_DIR).mkdir(parents=True, exist_ok=True)
-django.setup()
-call_command("migrate", verbosity=0)
 with loaded_game():
     if evennia.ServerConfig.objects.conf("last_initial_setup_step") not in ("done", -1):
         set_up_world()
