@@ -28,6 +28,7 @@ _REFUSALS = {
     "unix-socket": "it uses a Unix socket with a name",
     "connection": "it is connected to another program",
     "shared-memory": "it shares memory that cannot be put back",
+    "dotnet": '.NET maps its code twice unless server.env has DOTNET_EnableWriteXorExecute = "0"',
     "reopen": "a copy could not open {detail} again",
     "revive": "a copy could not be made ({detail})",
     "ended": "one of its processes ended",

@@ -72,11 +72,17 @@ def test_descriptors_threads_children_and_shared_memory_are_each_copys_own(littl
     assert little.servers() == CHECKED_ONCE
 
 
-@pytest.mark.parametrize("script", ['"$@"; echo ended', '"$@" | cat', 'sleep 1; ls players; "$@" & wait'])
+@pytest.mark.parametrize("script", ['"$@"; echo ended', '"$@" | cat', 'sleep 1; "$@" & wait'])
 def test_a_wrapper_script_is_copied_with_the_game(little, script):
     little.configure(before=["sh", "-c", f"mkdir -p players; {script}", "sh"])
     little.scenarios(everyone())
     assert little.servers() == CHECKED_ONCE
+
+
+def test_a_wrapper_that_reads_seeded_data_is_frozen_before_the_game_starts(little):
+    little.configure(before=["sh", "-c", 'sleep 1; ls players; "$@"; echo ended', "sh"])
+    little.scenarios(everyone())
+    assert "Audit: 4 of 4 were the same" in little.cli("run", "--audit").out
 
 
 @pytest.mark.parametrize("before", [(), ("sh", "-c", '"$@"; sleep 100', "sh")])

@@ -1,6 +1,7 @@
 """Audits of each runtime, database and container, and many copies in a row."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -49,8 +50,14 @@ def audit(project, *arguments):
 )
 def test_each_runtime_is_copied_or_says_why_not(name, project, tmp_path):
     one_cpu = "one_cpu = true" * (name in runtimes.NEED_ONE_CPU)
-    project.write("game.toml", runtimes.profile(runtimes.command(name, tmp_path), one_cpu))
+    command = runtimes.command(name, tmp_path)
+    project.write("game.toml", runtimes.profile(command, one_cpu))
     project.scenarios({"A": ROLLS, "B": ROLLS})
+    if name.startswith("dotnet"):
+        advice = re.search(
+            r"server.env has (.*)\.", project.cli("run", "--audit", "--profile", "game.toml").out
+        )
+        project.write("game.toml", runtimes.profile(command, f"{one_cpu}\nenv.{advice[1]}"))
     if name in NO_COPY:
         assert NO_COPY[name] in project.cli("run", "--audit", "--profile", "game.toml").out
         assert project.cli("run", "--profile", "game.toml").code == 0

@@ -37,8 +37,8 @@ static struct wait arm_wait(nanos due, bool yielding) {
         current_due = due;
         deadline.tv_sec = FAR_FUTURE_SECONDS;
     }
+    if (wait.timer || will_be_frozen()) accept_wake_signal();
     if (wait.timer) {
-        accept_wake_signal();
         wait.timer->tid = own_tid();
         wait.timer->yields = yielding;
         arm_timer(wait.timer, due, 0);

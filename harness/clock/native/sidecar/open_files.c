@@ -74,6 +74,8 @@ static bool classify(struct open_file *file, const char *info) {
         file->kind = SOCKET;
     else if (S_ISFIFO(status.st_mode))
         file->kind = PIPE;
+    else if (strstr(file->path, "/memfd:doublemapper"))
+        return refuse("dotnet", "-");
     else if (*file->path != '/' || !status.st_nlink)
         return refuse("open", file->path);
     return true;
