@@ -7,7 +7,7 @@ import sys
 
 from bench.measuring import ROOT
 
-PARTS = ("scenario", "turns", "runtimes", "faketime", "scale", "container", "evennia", "census")
+PARTS = ("scenario", "turns", "runtimes", "faketime", "scale", "container", "evennia", "tbamud", "census")
 
 
 def main():

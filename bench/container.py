@@ -41,8 +41,9 @@ def measure():
         image = server_image(Setup(load_profile("reference"), project.path, project.path, (), (), None))
         seeded_database(project.path).rename(project.path / "game.db")
         write_balm_suite(project, SUITE)
+        timed(project, "behave", "-D", "runtime=container")  # checks the template, which is done once
         bare = sum(bare_seconds(image, project.path, number) for number in range(SUITE)) / SUITE
         ours = timed(project, "behave", "-D", "runtime=container").each
     show("bare docker run", f"{bare * 1000:.0f} ms")
     show(f"a scenario, in a suite of {SUITE}", f"{ours * 1000:.0f} ms")
-    yield Target("scenario / bare", ours / bare, at_most=1.5)
+    yield Target("scenario / bare", ours / bare, at_most=1 / 3)

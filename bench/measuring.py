@@ -89,3 +89,13 @@ def every_core_busy():
         for burner in burners:
             burner.kill()
             burner.wait()
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
