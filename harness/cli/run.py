@@ -131,7 +131,7 @@ def _conclude(suite: Suite, results: Results, error: BaseException | None, *, is
             results.add(run_problem(describe_error(error)))
         elif not results.verdicts and not is_shard:
             results.add(run_problem(ALL_SKIPPED))
-        if audit := results.end_audit():
+        if audit := results.audit_summary():
             say(audit)
         results.write_reports()
 

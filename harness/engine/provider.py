@@ -84,7 +84,8 @@ class ServerProvider:
 
 
 def allows_sharing(setup: Setup) -> bool:
-    return setup.profile.server.shared and setup.settings.runtime != "attach"
+    settings = setup.settings
+    return setup.profile.server.shared and settings.runtime != "attach" and settings.snapshot != "audit"
 
 
 def allows_grouping(setup: Setup) -> bool:

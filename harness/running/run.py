@@ -102,7 +102,7 @@ class BehaveRun(Run):
                 results.add(
                     run_problem(ALL_SKIPPED if nothing_ran else "behave failed outside any scenario.")
                 )
-            if audit := results.end_audit():
+            if audit := results.audit_summary():
                 print(audit)
             results.write_reports()
         if nothing_ran:

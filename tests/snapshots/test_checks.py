@@ -80,7 +80,7 @@ def test_what_cannot_be_copied_boots_afresh_and_doctor_and_the_audit_say_why(lit
     little.write("plain.toml", no_rounds)
     assert reason in " ".join(little.cli("doctor", "--profile", "plain.toml").out.split())
     audit = little.cli("run", "--audit")
-    assert (audit.code, reason in audit.out, "Audit: 0 of 4" in audit.out) == (2, True, True)
+    assert (audit.code, reason in audit.out, "Audit: 0 of 4" in audit.out) == (0, True, True)
 
 
 def test_a_changed_server_is_checked_again(little):

@@ -100,8 +100,7 @@ def test_tbamud(tmp_path):
 
 @pytest.mark.soak
 def test_evennia(evennia_project):
-    evennia_project.write("alone.toml", 'extends = "game.toml"\nserver.shared = false')
-    audit(evennia_project, "--profile", "alone.toml")
+    audit(evennia_project)
 
 
 @pytest.mark.soak

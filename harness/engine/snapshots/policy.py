@@ -99,7 +99,7 @@ class SnapshotPolicy:
         try:
             template = self._copy_to_check(kind)
         except NoCopy as error:
-            return Comparison(why_no_copy=str(error))
+            return Comparison(why_no_copy=self._setup.secrets.mask(str(error)))
         try:
             answers = journal.replay(template)
             was_stopped = template.is_lost

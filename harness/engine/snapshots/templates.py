@@ -70,7 +70,11 @@ class Templates:
         except CommandNotFrozen:
             self._close(world)
             kind.with_command = False
-            return self.copy(kind, whole, setup)
+            try:
+                return self.copy(kind, whole, setup)
+            except NoCopy:
+                kind.with_command = True  # Freezing it was not the cause.
+                raise
         except SeededTooLate as error:
             if error.paths <= template.stops_before:
                 kind.decide(template.inputs, str(error))
