@@ -32,8 +32,7 @@ def _keep_clear_of_rounds(world: World, client: Client) -> None:
 def stop_server(world: World, *, kill: bool) -> None:
     world.settle()
     waiting.before_action(world)
-    for client in world.clients:
-        vital_checks.check_last_reading(world, client)
+    vital_checks.check_last_readings(world, world.clients)
     world.require_no_error(unfinished=True)
     world.stop(kill=kill)
 
@@ -78,8 +77,7 @@ def finish(world: World) -> None:
         world.notice_death()
         world.require_no_error(unfinished=True)
         world.invariants.check_last(None, fresh=True)
-        for client in world.clients:
-            vital_checks.check_last_reading(world, client)
+        vital_checks.check_last_readings(world, world.clients)
 
     waiting.look(world, check)
     world.invariants.require_all_checked()

@@ -62,7 +62,7 @@ def log_off(world: World, client: Client) -> None:
     waiting.require_open(world, client)
     waiting.before_action(world)
     if client.open:
-        vital_checks.check_last_reading(world, client)
+        vital_checks.check_last_readings(world, [client])
         record.leaving = True
         if record.turns.entered and world.setup.profile.login.log_off:
             client.dialogue_text, client.dialogue_piece = "", len(record.pieces)
@@ -78,7 +78,7 @@ def drop_connection(world: World, client: Client) -> None:
     waiting.require_open(world, client)
     waiting.before_action(world, but=client, dropping=True)
     if client.open and not client.record.commands.outstanding:
-        vital_checks.check_last_reading(world, client)
+        vital_checks.check_last_readings(world, [client])
     _hang_up(world, client, reset=True)
 
 

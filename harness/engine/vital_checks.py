@@ -6,6 +6,7 @@ from contextlib import suppress
 from harness import names
 from harness.engine import counting, point_readings, readings, waiting
 from harness.engine.client import Client
+from harness.engine.evidence import nanoseconds
 from harness.engine.evidence.count import Moment, Point
 from harness.engine.evidence.timings import ROUNDING
 from harness.engine.evidence.turns.splitter import Sample
@@ -183,12 +184,17 @@ def _when(client: Client) -> str | None:
     return count.point.name if count.point and count.moment == "point" else None
 
 
-def check_last_reading(world: World, client: Client) -> None:
+def check_last_readings(world: World, clients: Sequence[Client]) -> None:
     """A step's invariant must also hold after the last command, though no turn ends after it."""
-    record = client.record
-    if record.turns.entered and any(invariant.vitals for invariant in world.invariants.added.values()):
-        turn, vitals = readings.present(world, client)
-        world.invariants.check_last(vitals, fresh=turn == record.turns.current.number)
+    if not any(invariant.vitals for invariant in world.invariants.added.values()):
+        return
+    began, delay = world.now, nanoseconds(world.setup.profile.vitals.delay_seconds)
+    for client in clients:
+        if client.record.turns.entered:
+            if delay and world.now >= began + delay:  # One wait for late values serves every player.
+                client.record.pushed_at = world.now
+            turn, vitals = readings.present(world, client)
+            world.invariants.check_last(vitals, fresh=turn == client.record.turns.current.number)
 
 
 def _note(world: World, client: Client, check: Check, wanted: Wanted, observation: Observation) -> None:

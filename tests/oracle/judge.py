@@ -99,11 +99,16 @@ class Judge:
                 yield self._ruling("false failure", step.message)
             if self._early:
                 yield self._ruling("mistimed", self._early)
-            elif self._passed and self._ended.time > self._deadline:
+            elif self._passed and self._ended.time > self._after_fences(self._deadline):
                 yield self._ruling("mistimed", f"It should have ended by {self._deadline / 1000}.")
         for event in self._truth.of("answered"):
             if event.text in OURS and self._commands[event.cause].step < len(self._steps):
                 yield self._ruling("question answered", f'By "{event.text}" at {event.time / 1000}.')
+
+    def _after_fences(self, deadline):
+        """A fence's reply may be taken for a command's, so a reply's time may follow it."""
+        replies = [c.ran.time for c in self._commands.values() if c.line == "time" and c.ran]
+        return max([deadline, *(time + REPLY for time in replies if time <= deadline)])
 
     def _ruling(self, result, detail):
         phrase = self._steps[self._index].phrase
@@ -355,7 +360,8 @@ class Judge:
             polls = [c for c in self._commands.values() if c.line in POLLS and c.who == visit.who and c.ran]
             closes = next((poll.ran.time for poll in polls if poll.ran.time >= time), time + ROUND)
         self._awaited = max(closes, time) + self._look
-        queued = any(c.got.time < time <= min(c.got.time + REPLY, c.known_by) for c in self._typed)
+        recent = [c for c in self._typed if c.got.time < time <= c.got.time + REPLY]
+        queued = any(time <= c.known_by or c.line == "pray" for c in recent)  # A question has no prompt.
         if turn == 1 and self._habits.turns == "prompt" and queued:
             self._awaited += ROUND  # Only the next round shows that this prompt was no reply.
         after = [

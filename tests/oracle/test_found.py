@@ -219,3 +219,11 @@ def test_a_change_is_not_measured_from_a_reading_before_an_earlier_command(enter
     ann.type("say plugh")
     with pytest.raises(CouldNotTell, match="just before the last action is unknown"):
         ann.expect_change("HP", 10, turns=2, unit="songs")
+
+
+def test_one_wait_for_late_values_serves_every_players_last_reading(enter):
+    game, *_ = enter("Ann", "Bob", "Cat", vitals="pushed_late")
+    game.add_invariant(vitals="mp > 0")
+    before = world_of(game).now
+    game.stop()
+    assert world_of(game).now - before < 1.2 * SECOND
