@@ -3,8 +3,10 @@
 import re
 from difflib import SequenceMatcher
 from functools import cache
+from typing import Any
 
-from behave.i18n import languages
+from behave.i18n import languages as behaves_languages
+from gherkin.dialect import DIALECTS
 
 from harness.gherkin.grammar import APOSTROPHE, SPACE
 
@@ -16,30 +18,57 @@ _ENGLISH_WORDS = {"give", "gives", "giver", "the", "them", "they", "than", "thin
 
 class Keywords:
     def __init__(self, language: str) -> None:
-        words = languages[language]
+        self.language = language
+        self._by_kind = words = _words_of(language)
         self._english = language == "en"
         # A step's keyword ends in a space, in the languages that have spaces.
         steps = (word for kind in _STEP_KINDS for word in words[kind])
         self.steps: list[str] = list(dict.fromkeys(steps))
         self.words = [word.strip() for word in self.steps if word.strip() != "*"]
         self.headings: dict[str, str] = {word: kind for kind in _HEADING_KINDS for word in words[kind]}
-        self._all = sorted([*self.steps, *(f"{word}:" for word in self.headings)], key=len, reverse=True)
+        # behave has a few headings that Cucumber has since respelled or translated.
+        self._former = {
+            f"{word}:": f"{words[kind][0]}:"
+            for kind in _HEADING_KINDS
+            for word in behaves_languages.get(language, words)[kind]
+            if word not in self.headings
+        }
+        headings = [*(f"{word}:" for word in self.headings), *self._former]
+        self._all = sorted([*self.steps, *headings], key=len, reverse=True)
         self._loosely = re.compile("|".join(f"({_loose(word)})" for word in self._all), re.IGNORECASE)
 
     def first(self, kind: str) -> str:
-        return next(word for word, other in self.headings.items() if other == kind)
+        return self._by_kind[kind][0]
+
+    def is_outline(self, heading: str) -> bool:
+        return heading not in self._by_kind["scenario"]
+
+    def kind_of_step(self, keyword: str) -> str | None:
+        """given, when or then. None for a keyword that goes on from the step before."""
+        kinds = (kind for kind in ("given", "when", "then") if keyword in self._by_kind[kind])
+        return None if keyword.startswith("*") else next(kinds, None)
 
     def respaced(self, text: str) -> str:
-        """The line with plain spaces and apostrophes in its keyword, which is all that behave accepts."""
+        """The line with plain spaces and apostrophes in its keyword, which is all that the parser accepts."""
         found = self._loosely.match(text)
-        if not found:
+        if not found or found[0] in self.steps:
             return text
-        return re.sub(APOSTROPHE, "'", re.sub(SPACE, " ", found[0])) + text[found.end() :]
+        keyword = re.sub(APOSTROPHE, "'", re.sub(SPACE, " ", found[0]))
+        return self._former.get(keyword, keyword) + text[found.end() :]
+
+    def recased(self, text: str) -> str | None:
+        """The step with its keyword in Cucumber's letter case, or None if the line is no step."""
+        keyword = self._step_keyword(text)
+        return keyword and keyword + text[len(keyword) :]
 
     def after_step(self, text: str) -> str | None:
         """What follows the step keyword that begins the line."""
-        rests = (text[len(word) :] for word in self.steps if text.lower().startswith(word.lower()))
-        return min(rests, key=len, default=None)
+        keyword = self._step_keyword(text)
+        return keyword and text[len(keyword) :]
+
+    def _step_keyword(self, text: str) -> str | None:
+        keywords = (word for word in self.steps if text.lower().startswith(word.lower()))
+        return max(keywords, key=len, default=None)
 
     def heading_of(self, text: str) -> str | None:
         return next((kind for word, kind in self.headings.items() if text.startswith(f"{word}:")), None)
@@ -75,12 +104,18 @@ def keywords_of(language: str) -> Keywords:
 
 
 def language_with_feature(word: str) -> str | None:
-    return next((code for code, words in languages.items() if word in words["feature"]), None)
+    return next((code for code, words in DIALECTS.items() if word in words["feature"]), None)
 
 
 @cache
 def step_words_of_any_language() -> frozenset[str]:
-    return frozenset(w.strip().lower() for words in languages.values() for k in _STEP_KINDS for w in words[k])
+    languages = map(_words_of, DIALECTS)
+    return frozenset(w.strip().lower() for words in languages for kind in _STEP_KINDS for w in words[kind])
+
+
+def _words_of(language: str) -> dict[str, list[str]]:
+    words: dict[str, Any] = dict(DIALECTS[language])
+    return words | {"scenario_outline": words["scenarioOutline"]}
 
 
 def _loose(keyword: str) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 from behave.capture import CaptureSinkAsCollector, ManyCaptured
 from behave.model import Step
 from behave.model_type import FileLocation, Status
-from behave.parser import Parser
 
 
 class LeanStep(Step):  # type: ignore[misc]  # behave has no type annotations
@@ -18,11 +17,11 @@ class LeanStep(Step):  # type: ignore[misc]  # behave has no type annotations
     hook_failed = False
     duration = 0
 
-    def __init__(self, step: Any) -> None:
-        self.location = FileLocation(sys.intern(step.filename), step.line)
-        self.keyword = sys.intern(step.keyword)
-        self.name = sys.intern(step.name)
-        self.step_type = step.step_type
+    def __init__(self, file: str, line: int, keyword: str, kind: str, text: str) -> None:
+        self.location = FileLocation(sys.intern(file), line)
+        self.keyword = sys.intern(keyword)
+        self.name = sys.intern(text)
+        self.step_type = kind
 
     @cached_property
     def _captured(self) -> Any:
@@ -31,9 +30,3 @@ class LeanStep(Step):  # type: ignore[misc]  # behave has no type annotations
     @cached_property
     def _capture_sink(self) -> Any:
         return CaptureSinkAsCollector(self._captured, self.STORE_CAPTURED_ON_SUCCESS)
-
-
-class LeanParser(Parser):  # type: ignore[misc]  # behave has no type annotations
-    def parse_step(self, line: str) -> LeanStep | None:
-        step = super().parse_step(line)
-        return None if step is None else LeanStep(step)

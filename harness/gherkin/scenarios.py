@@ -1,6 +1,7 @@
 """Scenarios and steps as the rest of the harness sees them, and as text again."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -125,6 +126,15 @@ def step_for_behave(step: StepText, file: str) -> Any:
     return made
 
 
+def escaped_cell(text: str) -> str:
+    """A backslash that begins no escape stays single, so that a pattern looks as it was typed."""
+    return re.sub(r"\\(?=[\\|n\n]|\Z)|\|", r"\\\g<0>", text).replace("\n", r"\n")
+
+
+def unescaped_cell(text: str) -> str:
+    return re.sub(r"\\([\\|n])", lambda found: found[1].replace("n", "\n"), text)
+
+
 def scenario_text(name: str, tags: Sequence[str], steps: Iterable[StepText]) -> str:
     tag_line = [" ".join(f"@{tag}" for tag in tags)] if tags else []
     lines = [*tag_line, f"Scenario: {name}", *(f"  {line}" for line in step_lines(steps))]
@@ -138,8 +148,8 @@ def step_lines(steps: Iterable[StepText]) -> Iterator[str]:
         yield f"{'And' if step.kind == previous else step.kind.capitalize()} {step.text}"
         previous = step.kind
         if step.doc_string is not None:
-            fence = "'''" if '"""' in step.doc_string else '"""'
-            yield from (f"  {line}" for line in [fence, *step.doc_string.split("\n"), fence])
-        rows = [[cell.replace("|", r"\|") for cell in row] for row in step.table.grid()] if step.table else []
+            lines = step.doc_string.replace('"""', r"\"" * 3).split("\n")
+            yield from (f"  {line}" for line in ['"""', *lines, '"""'])
+        rows = [[*map(escaped_cell, row)] for row in step.table.grid()] if step.table else []
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         yield from ("  | " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)

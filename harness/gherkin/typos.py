@@ -1,13 +1,19 @@
 """Tells a mistyped step or heading from honest prose. Gherkin takes both for a description."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 
-from harness.gherkin.grammar import QUOTES
+from behave.runner import the_step_registry
+
+from harness.errors import nearest
+from harness.gherkin.grammar import QUOTES, readable
 from harness.gherkin.keywords import Keywords, step_words_of_any_language
 
 _LIST_MARK = re.compile(r"(?:[-+>\u2013\u2014\u2022\u00b7]|\d+[.)])\s*")
+# Those that set a quotation or a table off from the prose around it.
+_MARGIN_MARK = re.compile(r"[.|:]\s")
 _SENTENCE_ENDS = (".", ",", ";", "!", "?")
 _SCENARIOS = ("scenario", "scenario_outline")
 _STARTS_STEPS = (*_SCENARIOS, "background")
@@ -24,11 +30,16 @@ class Typos:
         self._keywords = keywords
         self._defined = defined
 
-    def in_overview(self, text: str, following: str) -> Typo | None:
-        """Under Feature or Rule, where a sentence may well begin with "When" or "And"."""
+    def in_overview(self, text: str, below: Iterator[str]) -> Typo | None:
+        """Under Feature, Rule or Examples, where a sentence may well begin with "When" or "And"."""
         # Prose such as "Rules:" or "Background reading" does no harm unless it swallows steps.
-        typo = self.heading(text) if self._is_step(following) else self._heading_with_colon(text, _SCENARIOS)
-        if typo:
+        following = next(below, "")
+        if self._is_step(following) and (typo := self.heading(text)):
+            return typo
+        if _MARGIN_MARK.match(text):
+            return None
+        typo = self._heading_with_colon(text, _SCENARIOS)
+        if typo and any(map(self._may_be_step, chain([following], below))):
             return typo
         rest = self._keywords.after_step(text)
         if rest is None:
@@ -41,7 +52,21 @@ class Typos:
 
     def before_steps(self, text: str) -> Typo | None:
         """Between the heading of a scenario or background and its first step."""
-        return self.step(text, sure=False) or self._heading_with_colon(text, _STARTS_STEPS)
+        heading = None if _MARGIN_MARK.match(text) else self._heading_with_colon(text, _STARTS_STEPS)
+        return self.step(text, sure=False) or heading
+
+    def goes_on(self, above: str, text: str, below: Iterator[str]) -> bool:
+        """Whether "and it heals" goes on from the prose above, as for Cucumber. To behave it is a step."""
+        keywords = self._keywords
+        rest = (keywords.after_step(text) or "").strip()
+        if not text[0].islower() or above.endswith((".", "!", "?", ":")):
+            return False
+        if _has_value(rest) or "<" in rest or self._defined(rest) or _is_near_a_phrase(rest):
+            return False
+        return any(keywords.recased(line) == line for line in below)  # The author gives steps a capital.
+
+    def is_gherkin(self, text: str) -> bool:
+        return self._is_step(text) or self._keywords.heading_of(text) is not None
 
     def heading(self, text: str) -> Typo | None:
         """Where prose cannot stand, or where it would swallow steps."""
@@ -111,6 +136,11 @@ class Typos:
         rest = self._keywords.after_step(text)
         return rest is not None and (self._is_known(rest) or _has_value(rest)) and not text.endswith(".")
 
+    def _may_be_step(self, text: str) -> bool:
+        if self._keywords.after_step(text) is not None:
+            return not text.endswith(".") or _has_value(text)
+        return not _MARGIN_MARK.match(text) and self.step(text, sure=False) is not None
+
     def _is_known(self, text: str) -> bool:
         text = text.strip()
         if text.endswith(_SENTENCE_ENDS):  # A sentence, unless the full stop follows a step's value.
@@ -128,7 +158,7 @@ _PLACES = {
     "background": "A feature or rule has one background, above its first scenario and without tags.",
     "scenario": "It belongs under a feature.",
     "scenario_outline": "It belongs under a feature.",
-    "examples": "Only a scenario outline has examples: change the heading of the scenario above.",
+    "examples": "It belongs under the steps of a scenario.",
 }
 
 
@@ -144,6 +174,12 @@ def _mistyped(typed: str, meant: str, rest: str) -> Typo:
     # "*" takes the kind of the step before it, and may come first where "And" may not.
     return Typo(
         f'"{typed}" is not a keyword, so this step would never run. Write "{meant}" and a space.', f"* {rest}"
+    )
+
+
+def _is_near_a_phrase(text: str) -> bool:
+    return bool(
+        nearest(text, [readable(each.pattern) for kind in the_step_registry.steps.values() for each in kind])
     )
 
 

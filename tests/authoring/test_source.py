@@ -1,12 +1,13 @@
-"""Edits to a feature file change what they are meant to, as behave reads it, and nothing else."""
+"""Edits to a feature file change what they are meant to, as it is read, and nothing else."""
 
 import re
+from pathlib import Path
 
 import pytest
-from behave.parser import parse_feature
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.gherkin.parsing import parse_feature
 from harness.tools.record.source import Source
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -37,7 +38,9 @@ def tables(draw):
 
 
 def read_table(source):
-    return [row.cells for row in parse_feature(source.text).scenarios[0].steps[0].table.rows]
+    return [
+        row.cells for row in parse_feature(source.text, Path("a.feature")).scenarios[0].steps[0].table.rows
+    ]
 
 
 def rewritten(text, rows):
@@ -54,7 +57,7 @@ def rewritten(text, rows):
 
 @seeded
 @given(tables())
-def test_behave_reads_the_new_values_and_the_other_cells_as_before(table):
+def test_the_new_values_are_read_and_the_other_cells_are_as_before(table):
     text, rows = table
     assert read_table(rewritten(text, rows)) == [[new or old for old, new in row] for _, row in rows]
 
@@ -85,7 +88,9 @@ def test_notes_replace_earlier_ones_and_can_be_taken_away_without_a_trace(table,
     texts = st.lists(st.integers(0, 99).map("turn {}, HP: balm +1".format), max_size=3)
 
     def annotated(source, notes_for_a_row):
-        lines = [row.line for row in parse_feature(source.text).scenarios[0].steps[0].table.rows]
+        lines = [
+            row.line for row in parse_feature(source.text, Path("a.feature")).scenarios[0].steps[0].table.rows
+        ]
         return source.with_notes(dict(zip(lines, notes_for_a_row, strict=True)))
 
     first, second = ([data.draw(texts) for _ in rows] for _ in range(2))
@@ -110,3 +115,10 @@ def test_notes_replace_earlier_ones_and_can_be_taken_away_without_a_trace(table,
 def test_a_cell_keeps_its_side(row, value, expected):
     source = Source(row)
     assert source.with_values({source.cells(1)[0]: value}).text == expected
+
+
+@seeded
+@given(st.text("\\|nd\n", min_size=1, max_size=6))
+def test_a_value_with_backslashes_is_read_back(value):
+    source = Source("Feature: F\nScenario: S\nGiven a table\n|h|h|\n|a\\\\|?|")
+    assert read_table(source.with_values({source.cells(5)[1]: value})) == [["a\\", value]]

@@ -24,7 +24,6 @@ BROKEN = {
     "bare-keyword": (feature(f"Given\n{SEED}"), 3, "has no step after it"),
     "later-step": (feature(f"{SEED}\nTehn {HP}"), 4, 'Write "Then"'),
     "later-prose": (feature(f"{SEED}\nThis is a remark"), 4, 'begin it with "#"'),
-    "and-first": (feature(f"And {HP}"), 3, 'Write "Given"'),
     "in-background": (f"Feature: F\n  Background:\n    Gvien {HP}\n{GOOD}", 3, 'Write "Given"'),
     "scenaro": (f"Feature: F\n  Scenaro: S\n    {SEED}\n    Then {HP}\n", 2, 'Write "Scenario:"'),
     "scenaro-later": (f"Feature: F\n{GOOD}  Scenaro: S\n    {SEED}\n", 4, 'Write "Scenario:"'),
@@ -48,7 +47,22 @@ BROKEN = {
     "no-examples": (OUTLINE, 2, 'Add "Examples:"'),
     "no-table": (f"{OUTLINE}    Examples:\n", 4, "have no rows"),
     "no-rows": (f"{OUTLINE}    Examples:\n      | name |\n", 4, "have no rows"),
-    "examples-in-scenario": (f"Feature: F\n{GOOD}    Examples:\n{TABLE}", 4, "Only a scenario outline"),
+    "examples-in-background": (
+        f"Feature: F\n  Background:\n    {SEED}\n    Examples:\n{TABLE}{GOOD}",
+        4,
+        "steps of a scenario",
+    ),
+    "step-in-examples": (f"{OUTLINE}    Examples:\n    Then {HP}\n{TABLE}", 5, "would never run"),
+    "scenaro-in-examples": (f"{OUTLINE}    Examples:\n  Scenaro: S\n    When x\n{TABLE}", 5, '"Scenario:"'),
+    "scenaro-described": (f"Feature: F\n  Scenaro: S\n    Prose.\n    When x\n{GOOD}", 2, '"Scenario:"'),
+    "two-doc-strings": (feature(f'{SEED}\n"""\na\n"""\n```\nb\n```'), 7, "already has a doc string"),
+    "two-tables": (feature(f'{SEED}\n| a |\n"""\n"""\n| b |\n| c |'), 7, "already has a table"),
+    "doc-string-in-examples": (f'{OUTLINE}    Examples:\n{TABLE}"""\na\n"""', 7, "belongs to no step"),
+    "two-open-doc-strings": (feature(f'{SEED}\n  """\nThen {HP}\n  """'), 5, "indented less"),
+    "open-column": (f"{OUTLINE}    Examples:\n | name | hp\n | minimal | 1\n", 5, 'does not end with "|"'),
+    "last-tag": (f"Feature: F\n{GOOD}  @slow\n", 4, "the file ends here"),
+    "tagged-step": (feature(f"{SEED}\n@slow\nThen {HP}"), 5, "Tags belong above a heading"),
+    "bad-second-tag": (f"Feature: F\n  @a\n  @slow one\n{GOOD}", 3, 'Begin each with "@"'),
     "placeholder": (
         f'{OUTLINE}    Then I do not see "<nmae>"\n    Examples:\n{TABLE}',
         4,
@@ -109,7 +123,9 @@ def test_one_slip_is_reported_once(refusal):
         "featur",
         "no-heading",
         "numbered",
-        "examples-in-scenario",
+        "examples-in-background",
+        "scenaro-tagged",
+        "bad-second-tag",
         "open-row",
     ):
         assert len(refusal[name]) == 1, refusal[name]
@@ -133,6 +149,10 @@ Feature: Honest prose
   Background reading is on the wiki
   Scenario ideas: more balms
   | a | table |
+  EXAMPLE:
+    When a hero rests, he heals.
+  . Scenario: quoted behind a margin mark
+  .   Given I log on as "Ann"
   """
 
   Background: Shared
@@ -157,6 +177,8 @@ Feature: Honest prose
       - when it ends, it heals the rest
       1. a list
       Examples of balms are many
+      and none of them stings
+      . EXAMPLE:
       {SEED}
 
     Scenario Outline: Brackets that are no placeholders

@@ -134,7 +134,7 @@ def test_a_failing_hook_or_cleanup_is_not_a_pass(project, hook, words):
 
 def test_a_lean_step_has_all_that_behaves_own_has():
     whole = Step("a.feature", 3, "Given", "given", "I wait")
-    lean = LeanStep(whole)
+    lean = LeanStep("a.feature", 3, "Given", "given", "I wait")
     assert (len(vars(lean)), lean.location, lean.name) == (4, whole.location, "I wait")
     for name, value in vars(whole).items():
         assert type(getattr(lean, name)) is type(value), name

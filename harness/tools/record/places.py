@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from harness.engine.wanted import UNRECORDED
 from harness.gherkin.grammar import QUOTES
 from harness.gherkin.matching import Meaning, meaning_of
-from harness.gherkin.scenarios import Scenario, StepText
+from harness.gherkin.scenarios import Scenario, StepText, unescaped_cell
 from harness.timeline import Observation
 from harness.tools.record.source import Place, Source
 
@@ -79,7 +79,7 @@ class Places:
         pieces, start = [], whole.start
         for part in filter(None, parts):
             if cell := self._examples.get(part):
-                pieces.append((self._source.at(cell).replace("\\|", "|"), cell))
+                pieces.append((unescaped_cell(self._source.at(cell)), cell))
             else:
                 pieces.append((part, Place(whole.line, start, start + len(part))))
             start += len(part)

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from harness.gherkin.scenarios import escaped_cell
+
 NOTE = "#> "
 _OWN_NOTE = re.compile(rf"\s*{NOTE}turns? \d")
-_PIPE = re.compile(r"(?<!\\)\|")
+_ESCAPE_OR_PIPE = re.compile(r"\\.|\|")
 
 
 @dataclass(frozen=True, order=True)
@@ -22,7 +24,7 @@ class Place:
 class Source:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._lines = text.splitlines(keepends=True)  # as behave numbers them
+        self._lines = text.splitlines(keepends=True)  # as the reader numbers them
 
     def line(self, number: int) -> str:
         return self._lines[number - 1].splitlines()[0]
@@ -63,7 +65,8 @@ class Source:
 
 
 def _fields(line: str) -> list[tuple[int, int]]:
-    return [(left.end(), right.start()) for left, right in pairwise(_PIPE.finditer(line))]
+    pipes = (found for found in _ESCAPE_OR_PIPE.finditer(line) if found[0] == "|")
+    return [(left.end(), right.start()) for left, right in pairwise(pipes)]
 
 
 def _replace(line: str, start: int, end: int, value: str) -> str:
@@ -73,7 +76,7 @@ def _replace(line: str, start: int, end: int, value: str) -> str:
 def _replace_in_cell(line: str, start: int, end: int, value: str) -> str:
     """The padding gives way, down to one space on each side, so that the pipes stay where they are."""
     left, right = next(field for field in _fields(line) if field[0] <= start and end <= field[1])
-    field = _replace(line[left:right], start - left, end - left, value.replace("|", "\\|"))
+    field = _replace(line[left:right], start - left, end - left, escaped_cell(value))
     width = right - left
     while len(field) > width and field.endswith("  "):
         field = field[:-1]

@@ -1,0 +1,123 @@
+"""A file gives the steps that Cucumber's own compiler makes of it, and what only behave read still reads."""
+
+from pathlib import Path
+
+import pytest
+from gherkin import Compiler, Parser
+from gherkin.dialect import DIALECTS
+
+import harness.steps  # noqa: F401
+from harness.errors import CouldNotTell
+from harness.gherkin.parsing import notes_on, parse_feature
+from harness.gherkin.scenarios import StepText, Table, scenario_text, step_from
+from tests.reading.support import SEED, feature, own_steps
+
+ROWS = "Examples:\n| n |\n| 1 |\n| 2 |"
+VALID = {
+    "examples under a scenario": feature(f"Given <n> rats\n{ROWS}"),
+    "described examples": feature("Given <n> rats\nExamples: Few\nWhen in doubt, count.\n| n |\n| 1 |"),
+    "backticks": feature('Given a note\n  ```json\n  """\n   \\`\\`\\`  \n\n  # kept\n  ```'),
+    "escaped fence": feature('Given a note\n  """\n  \\"\\"\\"\n  """'),
+    "text left of its fence": feature('Given a note\n    """\n  left\n    """'),
+    "media type from a row": feature(f'Given a note\n"""v<n>\nplain\n"""\n{ROWS}'),
+    "table and doc string": feature('Given both\n| a |\n"""\nb\n"""'),
+    "escapes in cells": feature("Given cells\n| a\\nb | \\\\| \\| | \\d |"),
+    "comment after a row": feature("Given cells\n| a | # the heading\n| 1 | # one"),
+    "conjunction first": feature("And a rat\nBut no cat"),
+    "joined tags": "@a@b #remark\nFeature: F\n@c#1\nScenario: S\n* a rat",
+    "wrapped description": feature("Rats come out\nwhen darkness falls\nGiven a rat"),
+    "remark about language": "# language: plain and short\n" + feature("Given a rat"),
+    "heading in prose": "Feature: F\nexample: rats\nscenario: none yet\nScenario: S\n| Scenario: |\n* a rat",
+}
+
+
+def read(text):
+    parsed = parse_feature(text, Path("a.feature"))
+    assert notes_on(parsed).problems == []
+    return parsed
+
+
+def ours(text):
+    def parts(step):
+        table = step_from(step).table
+        return step.name, table and table.grid(), step.text and (step.text, step.text.content_type)
+
+    return [(set(each.effective_tags), [*map(parts, each.all_steps)]) for each in read(text).walk_scenarios()]
+
+
+def cucumbers(text):
+    def parts(step):
+        table, note = map(step.get("argument", {}).get, ("dataTable", "docString"))
+        grid = table and [[cell["value"] for cell in row["cells"]] for row in table["rows"]]
+        return step["text"], grid, note and (note["content"], note.get("mediaType", "text/plain"))
+
+    pickles = Compiler().compile({**Parser().parse(text), "uri": ""})
+    assert pickles
+    return [({tag["name"][1:] for tag in each["tags"]}, [*map(parts, each["steps"])]) for each in pickles]
+
+
+@pytest.mark.parametrize("name", VALID)
+def test_valid_gherkin_gives_cucumbers_steps(name):
+    assert ours(VALID[name]) == cucumbers(VALID[name])
+
+
+def test_every_keyword_of_every_language_gives_cucumbers_steps():
+    for code, words in DIALECTS.items():
+        steps = [f"{word}x <n>" for kind in ("given", "when", "then", "and", "but") for word in words[kind]]
+        lines = [f"# language: {code}", f"{words['feature'][-1]}:", f"{words['rule'][-1]}:"]
+        for heading in words["scenario"] + words["scenarioOutline"]:
+            lines += [f"{heading}: S", *steps, f"{words['examples'][-1]}:", "| n |", "| 1 |"]
+        text = "\n".join(lines)
+        assert ours(text) == cucumbers(text), code
+
+
+@pytest.mark.parametrize(
+    ("lenient", "strict"),
+    [
+        (feature("given a rat\nAND a cat"), feature("Given a rat\nAnd a cat")),
+        (feature("Prose\ngiven a rat\nand a cat"), feature("Given a rat\nAnd a cat")),
+        (feature("Prose.\ngiven a rat\nAnd a cat"), feature("Given a rat\nAnd a cat")),
+        (feature('Prose\ngiven a "rat"\nAnd a cat'), feature('Given a "rat"\nAnd a cat')),
+        (feature("Prose\nwhen I entr the game\nAnd a cat"), feature("When I entr the game\nAnd a cat")),
+        (feature("* a\n  '''\n  \"\"\"\n   ```\n  '''"), feature('* a\n"""\n\\"\\"\\"\n ```\n"""')),
+        (feature(f"* a\n{ROWS}\nThen <n>\n| b |"), feature(f"* a\nThen <n>\n| b |\n{ROWS}")),
+        ("@a\n#LANGUAGE: ko\n기능:\nRule:\n시나리오:\n* a", "@a\n" + feature("* a")),
+    ],
+)
+def test_what_only_behave_read_still_reads(lenient, strict):
+    assert ours(lenient) == cucumbers(strict)
+
+
+def test_a_step_takes_the_kind_of_the_one_before():
+    text = "Feature:\nScenario:\nAnd a\nThen b\n* c\nRule:\nBackground:\nWhen d\nScenario:\nBut e"
+    kinds = [[step.step_type for step in each.steps] for each in read(text).walk_scenarios()]
+    assert kinds == [["given", "then", "then"], ["when"]]
+
+
+def test_a_written_scenario_is_read_back():
+    step = StepText(
+        "Given", "a", kind="given", table=Table.of([["a|\n", "\\n\\\\ \\d\\"]]), doc_string="\"\"\"\n'''\n```"
+    )
+    [(_, steps)] = cucumbers("Feature: F\n" + scenario_text("S", [], [step]))
+    assert steps == [("a", step.table.grid(), (step.doc_string, "text/plain"))]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('Given a\n"""\n1\n"""\n"""\n2\n"""', "Line 5 .* already has a doc string"),
+        ("Gvien a", 'Line 1 .* Write "Given"'),
+        ("| a |\nGiven a", "must begin with a step"),
+        ("Given a\nScenario: S\nGiven b", "no heading"),
+    ],
+)
+def test_nested_steps_lose_no_text(text, words):
+    with pytest.raises(CouldNotTell, match=words):
+        read(feature(SEED)).parser.parse_steps(text)
+
+
+def test_a_file_from_a_ruby_suite_runs(project):
+    own_steps(project, "step('a note')(lambda context: print(f'got {context.text}'))")
+    project.write("features/a.feature", feature(f"And a note\n```\n<n> rats\n```\n{ROWS}"))
+    result = project.behave("--no-capture")
+    assert result.code == 0 and "got 1 rats" in result.out and "got 2 rats" in result.out, result
