@@ -1,6 +1,7 @@
 """Text files as people save them: with a byte-order mark, as UTF-16 or cp1252, with CRLF."""
 
 import codecs
+import math
 import os
 import re
 import shutil
@@ -9,18 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import identify_sig_or_bom
+
 from harness.errors import CouldNotTell
 
-# UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-# An accented letter, a no-break space, a curly quote or a dash.
-_UTF8_READ_AS_CP1252 = re.compile("[\u00c2\u00c3][\u00a0-\u00bf]|\u00e2\u20ac")
+# The first that fits wins. The library's statistics are for prose, and misjudge code and colour codes.
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
+# Only for a file that begins so. Offered for every file, UTF-16 without a mark hides cp1252 from the library.
+_UNMARKED = {(False, True): ["utf_16_le"], (True, False): ["utf_16_be"]}  # by which of two bytes are zero
+# An accented letter, a no-break space, a curly quote or a dash, or a byte-order mark.
+_UTF8_READ_AS_CP1252 = re.compile("[\u00c2\u00c3][\u00a0-\u00bf]|\u00e2\u20ac|^\u00ef\u00bb\u00bf")
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,15 @@ def decode_file(path: Path) -> Decoded:
         data = path.read_bytes()
     except OSError as error:
         raise CouldNotTell(f"Cannot read {path}: {error.strerror}.") from None
-    mark, encodings = _likely_encodings(data)
-    for encoding in encodings:
-        try:
-            return Decoded(data[len(mark) :].decode(encoding), encoding, mark)
-        except UnicodeDecodeError:
-            continue
-    raise CouldNotTell(f"{path} is not text in {' or '.join(encodings)}. Save it as UTF-8.")
+    encodings = _UNMARKED.get((data[:1] == b"\0", data[1:2] == b"\0"), _ENCODINGS)
+    fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    found = min(fitting, key=lambda each: encodings.index(each.encoding), default=None)
+    if found is None:
+        raise CouldNotTell(f"{path} is not text in UTF-8, UTF-16 or cp1252. Save it as UTF-8.")
+    mark, encoding = identify_sig_or_bom(data)[1] if found.bom else b"", found.encoding.replace("_", "-")
+    if encoding in ("utf-16", "utf-32"):  # Python would write them in this machine's byte order.
+        encoding += "-le" if mark.startswith(codecs.BOM_LE) else "-be"
+    return Decoded(str(found), encoding, mark)
 
 
 def read_text(path: Path, *, keep_returns: bool = False) -> str:
@@ -86,15 +88,3 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes], *, sync: bool = 
         raise CouldNotTell(f"Cannot write {path}: {error.strerror}.") from None
     finally:
         temporary.unlink(missing_ok=True)
-
-
-def _likely_encodings(data: bytes) -> tuple[bytes, tuple[str, ...]]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return mark, (encoding,)
-    # Without a mark, UTF-16 shows in the zero half of its first character.
-    if data[1:2] == b"\0":
-        return b"", ("utf-16-le",)
-    if data[:1] == b"\0":
-        return b"", ("utf-16-be",)
-    return b"", ("utf-8", "cp1252")
