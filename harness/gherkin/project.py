@@ -1,7 +1,6 @@
 """A project's folder and its settings, wherever the command was typed."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import chdir
 from pathlib import Path
@@ -17,7 +16,6 @@ from harness.gherkin import behave_ini
 from harness.gherkin.matching import use_phrases
 from harness.gherkin.problems import Problem
 from harness.names import fold
-from harness.textfiles import read_text
 
 _USER_DATA = "behave.userdata"
 
@@ -65,13 +63,9 @@ def ignored_settings(project: Path) -> Iterator[Problem]:
 
 
 def _ignored_in(file: Path) -> Iterator[Problem]:
-    section = ""
-    for number, line in enumerate(read_text(file).split("\n"), 1):
-        if heading := re.match(r"\s*\[(.+)\]", line):
-            section = heading[1]
-        elif (key := re.match(r"\s*(\w+)\s*[=:]", line)) and key[1].lower() in Settings.names():
-            # Other sections may be another tool's.
-            meant_for_behave = fold(section).startswith(("behave", "user"))
-            if meant_for_behave and section != _USER_DATA:
-                text = f"Under [{section}], {key[1]} would be ignored. Put it under [{_USER_DATA}]."
-                yield Problem(str(file), number, text)
+    for section, key, line in behave_ini.keys_in(file):
+        # Other sections may be another tool's.
+        meant_for_behave = fold(section).startswith(("behave", "user"))
+        if meant_for_behave and section != _USER_DATA and key.lower() in Settings.names():
+            text = f"Under [{section}], {key} would be ignored. Put it under [{_USER_DATA}]."
+            yield Problem(str(file), line, text)

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from harness.errors import CouldNotTell
-from harness.textfiles import read_text
+from harness.gherkin.project import ignored_settings
+from harness.textfiles import decode_file, read_text
 from tests.projects import ROOT, Project
 from tests.reading.support import BALM, SEED, feature, own_steps
 
@@ -91,6 +92,40 @@ def test_a_setting_in_the_wrong_section_is_refused(project):
 def test_other_programs_do_not_pay_for_reading_behave_ini(project):
     listing = "import sys; print([name for name in sys.modules if name.startswith(('harness', 'behave'))])"
     assert project.run([sys.executable, "-c", listing, "behave"]).out == "[]\n"
+
+
+def test_a_line_that_continues_a_value_is_no_setting(tmp_path):
+    (tmp_path / "behave.ini").write_text("[DEFAULT]\nseed = 1\n[behave]\nname = a\n  seed: b\n\nClock = c\n")
+    assert [(each.line, each.text[:21]) for each in ignored_settings(tmp_path)] == [
+        (7, "Under [behave], Clock")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "utf-8"), ("", "cp1252"), ("", "utf-16-le"), ("", "utf-16-be")]
+    + [("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")],
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x \x1b\x01\x1b\u00e9\0\0\0",
+        "# coding: cp1252\nZo\u00eb\n",
+        "a = '\x1b[31m\u00a4\u00a7\u00d7\x1b[0m'\n",
+        "x = \u00c0\u00c9\u00ce\u00d5\u00dc\n",
+    ],
+)
+def test_text_that_is_no_prose_is_read_and_written_back_as_it_was(tmp_path, text, mark, encoding):
+    (tmp_path / "file").write_bytes(data := (mark + text).encode(encoding))
+    decoded = decode_file(tmp_path / "file")
+    assert (decoded.text, decoded.encode(text)) == (text, data)
+
+
+@pytest.mark.parametrize("data", ["\u3001\u3042".encode("shift_jis"), codecs.BOM_UTF8 + b"caf\xe9"])
+def test_a_file_in_another_encoding_is_refused(tmp_path, data):
+    (tmp_path / "file").write_bytes(data)
+    with pytest.raises(CouldNotTell, match=r"Save it (all )?as UTF-8"):
+        read_text(tmp_path / "file")
 
 
 def test_a_file_in_two_encodings_is_refused_with_the_line(tmp_path):
