@@ -1,16 +1,17 @@
 """The census file: TOML with one line for each effect, so that a change is a one-line diff."""
 
-import json
-import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from harness.errors import CouldNotTell
 from harness.textfiles import read_text, write_atomically
 from harness.tools.census.findings import CLASSES, EffectFinding
+from harness.tools.inline_toml import assignment
 
 VERSION = 1
 _OPENING = "# What each effect does in the probe. Made by `mud-harness census --write`."
@@ -33,21 +34,15 @@ class Record:
 
 
 def write(path: Path, record: Record) -> None:
-    lines = [_OPENING, f"version = {VERSION}", f"seed = {record.seed}", "probe = ["]
-    lines += [*(f"  {_string(line)}," for line in record.probe), "]", "", "[effects]"]
-    for name, finding in record.effects.items():
-        key = name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _string(name)
-        seen = f", seen = [{', '.join(map(_string, finding.seen))}]" if finding.seen else ""
-        lines.append(f"{key} = {{ class = {_string(finding.kind)}{seen} }}")
-    write_atomically(path, "\n".join([*lines, ""]).encode())
+    method = tomli_w.dumps(
+        {"version": VERSION, "seed": record.seed, "probe": record.probe, "effects": {}}, indent=2
+    )
+    effects = "".join(f"{assignment(name, _entry(finding))}\n" for name, finding in record.effects.items())
+    write_atomically(path, f"{_OPENING}\n{method}{effects}".encode())
 
 
-def _string(text: str) -> str:
-    """In whichever of TOML's forms needs no escapes."""
-    if '"' in text and "'''" not in text and text.isprintable():
-        quote = "'''" if "'" in text else "'"
-        return f"{quote}{text}{quote}"
-    return json.dumps(text, ensure_ascii=False)
+def _entry(finding: EffectFinding) -> dict[str, object]:
+    return {"class": finding.kind, "seen": finding.seen} if finding.seen else {"class": finding.kind}
 
 
 def read(path: Path) -> Record:

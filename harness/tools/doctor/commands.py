@@ -1,6 +1,5 @@
 """Holds `turn.reply_seconds`, `turn.fence` and `turn.queue_per_round` against how commands are run."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Literal
 
 from harness.tools.doctor.finding import Finding, seconds
 from harness.tools.doctor.listener import Heard, Listener
+from harness.tools.inline_toml import inline
 
 _HARMLESS = "time"  # Where a game has no such command, its complaint serves as well.
 _NUMBER = re.compile(r"-?\d+")
@@ -47,10 +47,10 @@ class Commands:
         finding, turn, timings = partial(Finding, "order"), self._turn, self._timings
         order = self._try_slow(slow, reply, wait) if slow else None
         seen = f'"{self._harmless}" {"waits behind" if order == "lag" else "overtakes"} "{slow}"'
-        expect = json.dumps(re.escape(reply).replace("\\ ", " ").replace("0", _NUMBER.pattern))
+        expect = re.escape(reply).replace("\\ ", " ").replace("0", _NUMBER.pattern)
         no_queue = {"turn.queue_per_round": "false"} if turn.queue_per_round else {}
         no_fence = {"turn.fence": None} if turn.fence else {}
-        fence = {} if turn.fence else {"turn.fence": f'{{ send = "{self._harmless}", expect = {expect} }}'}
+        fence = {} if turn.fence else {"turn.fence": inline({"send": self._harmless, "expect": expect})}
         if order == "queue" and not turn.queue_per_round:
             keys = {"turn.queue_per_round": "true"} | no_fence
             return finding("failed", f"{seen}, which waits for a round. No fence works here.", keys=keys)
