@@ -28,7 +28,8 @@ ROUNDS = (
 CONTAINER = ("-D", "runtime=container")
 
 
-def complete_profile(page=ROOT / "docs" / "profile.md"):
+def complete_profile():
+    page = ROOT / "docs" / "profile.md"
     return re.search(r"```toml\n(.*?)```", page.read_text(), re.DOTALL)[1]
 
 
@@ -51,16 +52,11 @@ def story(timeline):
     return repr([(turn.number, turn.ended_at, turn.vitals, turn.text, turn.changes) for turn in turns])
 
 
-@pytest.mark.parametrize(
-    ("page", "clock"),
-    [("docs/profile.md", "stepped"), ("docs/profile.md", "real"), ("../shared/design.md", "stepped")],
-)
-def test_the_complete_profile_drives_a_c_server(project, tmp_path, page, clock):
-    if not (ROOT / page).exists():
-        pytest.skip(f"{page} is absent")
+@pytest.mark.parametrize("clock", ["stepped", "real"])
+def test_the_complete_profile_drives_a_c_server(project, tmp_path, clock):
     game = tmp_path / "my game"
     servers.compile_c(servers.FOLDER / "select.c", game / "bin").rename(game / "bin" / "mygame")
-    (game / "mygame.toml").write_text(complete_profile(ROOT / page))
+    (game / "mygame.toml").write_text(complete_profile())
     project.scenarios({"one turn": ENTER + 'Then after "1" turns I have a current HP of "11"'})
     [timeline] = passes(project, "-D", f"profile={game / 'mygame.toml'}", "-D", f"clock={clock}")
     assert [turn.vitals["hp"] for turn in timeline.visits[0].turns[:2]] == [10, 11]
