@@ -1,5 +1,6 @@
 """All that happened in a scenario, in game time. Reports are views of this and of nothing else."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -38,6 +39,12 @@ class Turn:
     commands: list[str] = field(default_factory=list)
     log: list[LogLine] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
+    sent_after: list[int] = field(default_factory=list)  # for each command: how much of `text` had come
+
+    def add_command(self, command: str, mask: Callable[[str], str]) -> None:
+        """`mask` hides passwords, and will change the length of the text that is stored."""
+        self.commands.append(mask(command))
+        self.sent_after.append(len(mask(self.text)))
 
 
 @dataclass(slots=True)

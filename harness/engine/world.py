@@ -168,7 +168,7 @@ class World:
             wire.allow_renewals()
         client.connection.send_line(command)
         self.evidence.on_command(client.record, command, self.now, proof)
-        client.record.turns.current.commands.append(self.setup.secrets.mask(command))
+        client.record.turns.current.add_command(command, self.setup.secrets.mask)
         self.settle()
 
     def send_own(self, client: Client, command: str) -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from harness.errors import CouldNotTell, Failed
 from harness.report.timeline_json import to_json
+from harness.report.transcript import transcript
 
 
 @pytest.mark.parametrize("flags", [[], ["--motd"]])
@@ -14,6 +15,14 @@ def test_a_known_refusal_fails_at_once_with_its_text(toy):
     with pytest.raises(Failed, match=r'The server refused "Ann": No such luck\.'):
         game.log_on("Ann", password="wrong")
     assert game.timeline.visits[0].turns[0].commands == ["Ann", "********"]
+
+
+def test_a_transcript_has_each_command_between_its_prompt_and_its_reply(toy):
+    game = toy(login=r"refusals = ['No such luck\.']")
+    with pytest.raises(Failed):
+        game.log_on("Ann", password="wrong")
+    lines = [line.strip() for line in transcript(game.timeline).splitlines()]
+    assert lines[1:] == ["Name:", "--> Ann", "Password:", "--> ********", "No such luck.", "Name:"]
 
 
 def test_a_prompt_that_never_comes_shows_what_came_instead(toy):

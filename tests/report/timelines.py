@@ -88,7 +88,11 @@ def with_every_field():
     timeline.screen = (100, 40)
     timeline.steps[-1].observations = [Observation("22", False, row=2, column="HP", visit=0, turn=3)]
     unfinished = Turn(
-        0, vitals={"stance": "calm"}, commands=["look"], log=[LogLine(1, "game.log", "only here")]
+        0,
+        vitals={"stance": "calm"},
+        commands=["look"],
+        sent_after=[0],
+        log=[LogLine(1, "game.log", "only here")],
     )
     timeline.visits.append(Visit("Zoë", [unfinished]))
     return timeline
