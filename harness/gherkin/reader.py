@@ -125,10 +125,10 @@ class Reader(Parser):
     def _check_row(self, text: str) -> None:
         """Cucumber drops what follows the last bar, and so a whole column if no row is closed."""
         table, closed = self._built.table, _UP_TO_THE_LAST_BAR.match(text)
-        rest = text[closed.end() :].strip() if closed else text
+        rest = text[closed.end() if closed else 1 :].strip()
         width = len(table.headings)
         fits = not table.rows or len(table.rows[-1].cells) == width
-        if rest and not (fits and rest.startswith("#")):
+        if not closed or (rest and not (fits and rest.startswith("#"))):
             self._note('This table row does not end with "|". Add it.')
             (table.rows[-1].cells if table.rows else table.headings).append(rest)
         elif not fits:
