@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
-from os.path import commonprefix
 from typing import Literal
 
 from harness.report.excerpts import text_lines
@@ -97,7 +96,8 @@ def _differing_line(a: Turn, b: Turn) -> tuple[str, str, str] | None:
     # The plain lines come second, for a difference that the pieces of a full screen do not show.
     pairs = [*zip_longest(text_lines(a), text_lines(b)), *zip_longest(a.text.split("\n"), b.text.split("\n"))]
     line_a, line_b = next(pair for pair in pairs if pair[0] != pair[1])
-    shared = len(commonprefix([line_a or "", line_b or ""]))  # noqa: RUF071 (text, not paths)
+    letters = enumerate(zip_longest(line_a or "", line_b or ""))
+    shared = next((index for index, (one, other) in letters if one != other), 0)
     start = shared - _LEAD_IN if shared > 2 * _LEAD_IN else 0
     return "text", _quoted(line_a, start), _quoted(line_b, start)
 
