@@ -80,7 +80,10 @@ def test_every_keyword_of_every_language_gives_cucumbers_steps():
         (feature('Prose\ngiven a "rat"\nAnd a cat'), feature('Given a "rat"\nAnd a cat')),
         (feature("Prose\nwhen I entr the game\nAnd a cat"), feature("When I entr the game\nAnd a cat")),
         (feature("* a\n  '''\n  \"\"\"\n   ```\n  '''"), feature('* a\n"""\n\\"\\"\\"\n ```\n"""')),
-        (feature(f"* a\n{ROWS}\nThen <n>\n| b |"), feature(f"* a\nThen <n>\n| b |\n{ROWS}")),
+        (
+            f"Feature: F\nScenario Outline: O\n* a\n{ROWS}\nThen <n>\n| b |",
+            feature(f"* a\nThen <n>\n| b |\n{ROWS}"),
+        ),
         ("@a\n#LANGUAGE: ko\n기능:\nRule:\n시나리오:\n* a", "@a\n" + feature("* a")),
     ],
 )
