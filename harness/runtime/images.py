@@ -1,11 +1,13 @@
 """Finds, pulls or builds the image that a profile names."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from harness.textfiles import read_text
 
 _REPOSITORY = "mud-harness-build"
 _BASE_VARIABLE = "MUD_HARNESS_BASE_IMAGE"
+_VERSION = re.compile(r"\{version\.(\w+)\}")
 _NOT_HASHED = [".git", ".harness", ".venv", "**/__pycache__"]
 # Remembered so that a suite does not wait for the same failure in every scenario.
 _failures: dict[str, str] = {}
@@ -32,7 +35,10 @@ def server_image(setup: Setup) -> str:
         return choose(section.image, "container.image")
     if not section.build:
         raise CouldNotTell("runtime=container needs container.image or container.build in the profile.")
-    arguments = {name: fill(text, setup.local_values()) for name, text in section.build_args.items()}
+    values = setup.local_values()
+    for package in _VERSION.findall(" ".join(section.build_args.values())):
+        values[f"version.{package}"] = _installed_version(values["python"], package)
+    arguments = {name: fill(text, values) for name, text in section.build_args.items()}
     base_id = None
     if section.base:
         override = os.environ.get(_BASE_VARIABLE)
@@ -75,6 +81,18 @@ def choose(candidates: str | tuple[str, ...], key: str) -> str:
 def describe(image: str) -> dict[str, Any]:
     with engine.docker_errors(f"describe the image {image}"):
         return engine.client().images.get(image).attrs
+
+
+@cache
+def _installed_version(python: str, package: str) -> str:
+    """Empty if this machine lacks it, as it may for a game that runs only in containers."""
+    code = f"from importlib.metadata import version; print(version({package!r}))"
+    try:
+        return subprocess.run(
+            [python, "-c", code], capture_output=True, text=True, check=False
+        ).stdout.strip()
+    except OSError:
+        return ""
 
 
 def _content(folder: Path) -> list[tuple[str, str]]:

@@ -86,6 +86,7 @@ class MarkedTurns(TurnSplitter):
             self._doubts.append(
                 Turn(1, now, vitals, turn.text, turn.raw, turn.commands[:], turn.log[:], turn.changes[:])
             )
+            self._doubts[-1].sent_after = turn.sent_after[:]
 
     def _split_off_missed_rounds(self, now: int) -> None:
         # Replies come this soon after entering, so the usual slack would take them for rounds.
@@ -98,6 +99,7 @@ class MarkedTurns(TurnSplitter):
         rest = self.current
         for turn in missed:  # The latest first. Each holds all since turn 0, and loses what came before it.
             rest.text, rest.raw = rest.text[len(turn.text) :], rest.raw[len(turn.raw) :]
+            rest.sent_after = [max(0, at - len(turn.text)) for at in rest.sent_after[len(turn.commands) :]]
             del (
                 rest.commands[: len(turn.commands)],
                 rest.log[: len(turn.log)],
