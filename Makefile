@@ -32,16 +32,28 @@ bench: .venv/installed-dev system-packages
 system-packages:
 	scripts/install-packages .ci/packages.txt
 
+# The system's pip can fill a venv, and is seconds quicker than making the venv's own first.
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv --without-pip .venv
 
-# Installing builds the clock library. An editable install compiles no bytecode, and the server's start would pay for that.
+INSTALL = if [ -x $(BIN)/pip ]; then pip=$(BIN)/pip; \
+	elif $(PYTHON) -m pip --help 2>/dev/null | grep -q -e '--python '; then pip="$(PYTHON) -m pip --python $(BIN)/python"; \
+	else pip=$(BIN)/pip; $(BIN)/python -m ensurepip --default-pip >/dev/null; fi; \
+	MUD_HARNESS_MAKE_BUILDS_CLOCK=1 $$pip install --quiet pip
+
+# gcc builds the clock while pip works. Where it cannot, zig does.
+# An editable install compiles no bytecode, and the server's start would pay for that.
 .venv/installed: pyproject.toml $(CLOCK_SOURCES) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+	@echo "Installing into .venv, and building the clock"
+	@$(BIN)/python hatch_build.py --quick 2>.venv/quick-build.log & gcc=$$!; \
+	$(INSTALL) --no-compile --editable . || { wait; exit 1; }; \
+	wait $$gcc || $(BIN)/python hatch_build.py
 	$(BIN)/python -m compileall -q refserver
 	touch $@
 
 .venv/installed-dev: pyproject.toml $(CLOCK_SOURCES) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	@echo "Installing into .venv, with the tools for developers"
+	@$(INSTALL) --editable '.[dev]'
+	$(BIN)/python hatch_build.py
 	$(BIN)/python -m compileall -q refserver
 	touch $@ .venv/installed

@@ -1,13 +1,19 @@
 """Where the built binaries are, and whether this system can use them."""
 
 import platform
+import subprocess
 import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 LIBRARY = "libsteppedclock.so"
 SIDECAR = "clock-sidecar"
 LAUNCHER = "clock-launcher"
 RUBY_SEED = "steppedclock_seed.rb"
+_MUSL_LIBRARY = "libsteppedclock-musl.so"
+_NOT_PORTABLE = "for-this-machine-only"  # `make run` leaves this beside what gcc has built
+_LOADERS = Path("/lib")
 
 
 def library_folder() -> Path:
@@ -27,4 +33,29 @@ def stepping_problem(*, in_container: bool) -> str | None:
             f"is installed on x86-64 or aarch64 (this is {platform.machine()}). "
             "Install it again, or use clock=real."
         )
+    if (library_folder() / _NOT_PORTABLE).exists() and (in_container or _lacks_musl_library()):
+        return _make_portable(library_folder())
+    return None
+
+
+def _lacks_musl_library() -> bool:
+    return not (library_folder() / _MUSL_LIBRARY).exists() and any(_LOADERS.glob("ld-musl-*"))
+
+
+@cache
+def _make_portable(folder: Path) -> str | None:
+    """Returns what went wrong. Of several workers, one builds and the rest wait."""
+    import fcntl
+
+    command = [sys.executable, str(folder.parents[2] / "hatch_build.py")]
+    with suppress(FileNotFoundError), (folder / _NOT_PORTABLE).open() as mark:
+        fcntl.flock(mark, fcntl.LOCK_EX)
+        if (folder / _NOT_PORTABLE).exists():
+            print("mud-harness: building the clock for containers and musl, once.", file=sys.__stderr__)
+            done = subprocess.run(command, capture_output=True, errors="replace", check=False)
+            if done.returncode:
+                return (
+                    "The stepped clock was built for this machine only, and building it for containers and "
+                    f"musl failed. To try again, run: {' '.join(command)}\n{done.stderr.strip()}"
+                )
     return None
