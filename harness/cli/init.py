@@ -4,9 +4,14 @@ import argparse
 import os
 from pathlib import Path
 
+from harness.engine.settings import Settings
+from harness.engine.setup import cached_profile
 from harness.errors import CouldNotTell
+from harness.gherkin.problems import listing
+from harness.gherkin.project import ignored_settings, user_data_of
 from harness.profile import bundled_names, load_profile
 from harness.profile.loading import default_name
+from harness.tools.editor_files import PHRASES, SCHEMA, editor_files, refresh
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel has the examples among the templates. In a checkout they are beside the package.
@@ -23,12 +28,17 @@ _SETTING = "Add this line under [behave.userdata]:\n  "
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR")
-    parser.add_argument("--profile", default=default_name(), help="a bundled profile's name, or a TOML file")
+    what = parser.add_mutually_exclusive_group()
+    what.add_argument("--profile", default=default_name(), help="a bundled profile's name, or a TOML file")
+    what.add_argument("--refresh", action="store_true", help="only bring the files for editors up to date")
 
 
 def run(args: argparse.Namespace) -> int:
     folder: Path = args.folder
-    profile_file = load_profile(args.profile).files[0]
+    if args.refresh:
+        return _refresh(folder)
+    loaded = load_profile(args.profile)
+    profile_file = loaded.files[0]
     bundled = args.profile in bundled_names()
     template = _template(args.profile) if bundled else None
     files = _files_in(_TEMPLATES[0] / "common")
@@ -39,12 +49,17 @@ def run(args: argparse.Namespace) -> int:
         own[_OWN_PROFILE] = _starter_profile(args.profile).encode()
     if _OWN_PROFILE in own:
         profile = _OWN_PROFILE
+        own[_OWN_PROFILE] = f"#:schema ./{SCHEMA}\n".encode() + own[_OWN_PROFILE]
+        loaded = load_profile(template / _OWN_PROFILE) if template else loaded
     setting = f"profile = {profile.replace('%', '%%')}"
     files["behave.ini"] += f"\n[behave.userdata]\n{setting}\n".encode()
-    files |= own
+    files |= own | editor_files(loaded.phrases)
     if (folder / ".gitignore").exists():
         del files[".gitignore"]
     to_do = []
+    if not bundled:
+        link = Path(os.path.relpath(folder.resolve() / SCHEMA, profile_file.parent)).as_posix()
+        to_do.append(f"For editors to check {args.profile}, make this its first line:\n  #:schema ./{link}")
     # behave then looks for steps and hooks nowhere else.
     if (folder / "features/steps").is_dir() or (folder / "features/environment.py").exists():
         files = {f"features/{name}" if _is_code(name) else name: content for name, content in files.items()}
@@ -56,6 +71,17 @@ def run(args: argparse.Namespace) -> int:
     then = "behave" if template else "mud-harness doctor"
     said = [f"Wrote {len(files)} files to {folder}.", *to_do, f"In that folder, run: {then}"]
     print(*said, sep="\n" if to_do else " ")
+    return 0
+
+
+def _refresh(project: Path) -> int:
+    if not (project / "behave.ini").is_file():
+        raise CouldNotTell(f"{project} has no behave.ini. Give the folder of a project.")
+    if problems := listing(ignored_settings(project)):
+        raise CouldNotTell(problems)
+    profile = cached_profile(Settings.parse(user_data_of(project)).profile, project.resolve())
+    refresh(project, profile.phrases)
+    print(f"Wrote {project / SCHEMA} and {project / PHRASES}.")
     return 0
 
 
@@ -79,7 +105,7 @@ def _starter_profile(parent: str) -> str:
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
-    if taken := [name for name in files if (folder / name).exists()]:
+    if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise CouldNotTell(f"{folder} already has {', '.join(taken)}. Nothing was written.")
     (folder / "fixtures").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():

@@ -14,6 +14,7 @@ from harness.errors import CouldNotTell, did_you_mean
 from harness.gherkin import grammar
 from harness.gherkin.matching import LibraryPhrase
 from harness.gherkin.profile_phrases import typed
+from harness.steps.expressions import expressions_of
 from harness.steps.phrases import catalogue
 
 # In the order in which a scenario needs them. Any other topic follows these.
@@ -64,6 +65,22 @@ def listing(entries: Sequence[LibraryPhrase]) -> str:
                 lines.append(f"By name: {grammar.readable(entry.named)}")
             blocks.append("\n".join([grammar.readable(entry.phrase), indent("\n".join(lines), "    ")]))
     return "\n\n".join(blocks)
+
+
+def as_data(entries: Sequence[LibraryPhrase]) -> list[dict[str, object]]:
+    return [
+        {
+            "topic": entry.topic,
+            "phrase": grammar.readable(entry.phrase),
+            "by_name": entry.named and grammar.readable(entry.named),
+            "expressions": expressions_of(entry),
+            "note": _note(entry),
+            "example": None if entry.topic == _PROFILE else example(entry),
+            "stands_for": entry.example.split("\n") if entry.topic == _PROFILE else None,
+        }
+        for _, members in _by_topic(entries)
+        for entry in members
+    ]
 
 
 def page() -> str:

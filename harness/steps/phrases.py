@@ -61,12 +61,18 @@ def library_step(
         matching.register(body, phrase, entry)
         if about_another:
             matching.register(_for_another(body), about_another, entry)
-        if about_another and phrase not in _DONE_FOR_THE_ADMIN:
+        if about_admin := about_the_admin(entry):
             for_admin = replace(entry, announce=functools.partial(_announce_admin, announce))
-            matching.register(_for_another(body), about_another.replace(_NAMED, "the admin"), for_admin)
+            matching.register(_for_another(body), about_admin, for_admin)
         return body
 
     return register
+
+
+def about_the_admin(entry: LibraryPhrase) -> str | None:
+    if entry.named and entry.phrase not in _DONE_FOR_THE_ADMIN:
+        return entry.named.replace(_NAMED, "the admin")
+    return None
 
 
 def _announce_admin(announce: Callable[..., None] | None, game: Game, **values: str) -> None:
