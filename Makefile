@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CLOCK_SOURCES := hatch_build.py $(wildcard harness/clock/native/*.* harness/clock/native/*/*.[ch])
+# An editable install builds the clock from these, or copies them.
+INSTALLED_FROM := pyproject.toml mud_harness_pytest.py hatch_build.py $(wildcard harness/clock/native/*.* harness/clock/native/*/*.[ch])
 
 .PHONY: run run-container test lint soak bench
 
@@ -43,7 +44,7 @@ INSTALL = if [ -x $(BIN)/pip ]; then pip=$(BIN)/pip; \
 
 # gcc builds the clock while pip works. Where it cannot, zig does.
 # An editable install compiles no bytecode, and the server's start would pay for that.
-.venv/installed: pyproject.toml $(CLOCK_SOURCES) | $(BIN)/python
+.venv/installed: $(INSTALLED_FROM) | $(BIN)/python
 	@echo "Installing into .venv, and building the clock"
 	@$(BIN)/python hatch_build.py --quick 2>.venv/quick-build.log & gcc=$$!; \
 	$(INSTALL) --no-compile --editable . || { wait; exit 1; }; \
@@ -51,7 +52,7 @@ INSTALL = if [ -x $(BIN)/pip ]; then pip=$(BIN)/pip; \
 	$(BIN)/python -m compileall -q refserver
 	touch $@
 
-.venv/installed-dev: pyproject.toml $(CLOCK_SOURCES) | $(BIN)/python
+.venv/installed-dev: $(INSTALLED_FROM) | $(BIN)/python
 	@echo "Installing into .venv, with the tools for developers"
 	@$(INSTALL) --editable '.[dev]'
 	$(BIN)/python hatch_build.py

@@ -1,0 +1,1 @@
+"""What stands behind the `game` fixture of mud_harness_pytest.py."""
