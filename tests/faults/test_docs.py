@@ -26,7 +26,8 @@ def test_each_quoted_message_is_still_in_the_source():
     trees = (ast.parse(path.read_text()) for path in (ROOT / "harness").rglob("*.py"))
     nodes = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant))
     texts = "\0".join(node.value for node in nodes if isinstance(node.value, str))
-    messages = [message for row in rows("troubleshooting.md") for message in re.findall("`(.*?)`", row[0])]
+    entries = re.findall("(?m)^- (.*)", (ROOT / "docs" / "troubleshooting.md").read_text())
+    messages = [message for entry in entries for message in re.findall("`(.*?)`", entry)]
     assert len(messages) > 25
     assert [text for text in messages if not all(part.strip() in texts for part in text.split("…"))] == []
 
