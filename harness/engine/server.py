@@ -36,7 +36,7 @@ _SANITIZER_REPORT = re.compile(r"==\d+== ?ERROR: ((?!Leak)\w+Sanitizer: \S+)")
 
 
 class Server:
-    _clock_type = SteppedClock
+    _clock_type: type[SteppedClock] = SteppedClock
 
     def __init__(self, setup: Setup) -> None:
         """Seed the state and lay out the folder. Nothing runs until `boot`."""

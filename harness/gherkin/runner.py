@@ -46,7 +46,7 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
     started = False  # between the harness's before_all and its after_all
     listener: RunListener
     hook_failures: int
-    _must_repeat = False
+    must_repeat = False  # The present scenario has been played on a copy, and needs a fresh boot.
     _begin: Callable[[Scenario], ScenarioListener]
 
     @property
@@ -163,11 +163,9 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
         return failed
 
     def _run_until_it_stands(self, run: Callable[..., Any], *arguments: Any) -> Any:
-        self._must_repeat = False
+        self.must_repeat = False
         failed = run(*arguments)
-        return (
-            self._run_until_it_stands(run, *arguments) if self._must_repeat and not self.aborted else failed
-        )
+        return run(*arguments) if self.must_repeat and not self.aborted else failed
 
     def run_hook(self, hook_name: str, *arguments: Any) -> Any:
         may_begin = hook_name.startswith("before_") and not (self.current or self.config.dry_run)
@@ -214,7 +212,7 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
             skipped = scenario.should_skip and scenario.status is not Status.passed
             reason = (scenario.skip_reason or "") if skipped else None
             current.end(failed=scenario.status.has_failed(), skip_reason=reason)
-            self._must_repeat = current.must_repeat
+            self.must_repeat |= current.must_repeat
 
     def _unwind_scenario(self) -> None:
         """An interrupt can leave behave in the middle of one."""

@@ -60,6 +60,7 @@ class Run:
     def _new_run(self, scenario: Scenario, job: Job, results: Results | None = None) -> ScenarioRun:
         # A known bug fails, and a failure on a copy costs a boot.
         wants_fresh_boot = KNOWN_BUG in scenario.tags or any(each.ends_server for each in _phrases(scenario))
+        wants_fresh_boot |= self._runner.must_repeat
         lease = self._provider.lease(scenario.location, wants_fresh_boot=wants_fresh_boot)
         return ScenarioRun(scenario, job, self._runner, self.settings, lease, results)
 

@@ -21,6 +21,7 @@ from harness.gherkin.runner import Runner
 from harness.gherkin.scenarios import KNOWN_BUG, Scenario, StepText
 from harness.report.words import printable
 from harness.running import interrupts
+from harness.running.comparisons import note_audit, remark_on_repeat
 from harness.running.first_player import FirstPlayer
 from harness.running.results import Results, overrule
 from harness.steps import Context
@@ -28,10 +29,6 @@ from harness.timeline import Step, Timeline
 
 _OWN_BEFORE_SCENARIO = (
     "environment.py has its own before_scenario, which must call harness.hooks.before_scenario."
-)
-_REPEATED = (
-    "mud-harness: {} is played again, as its server was a copy that differed from a fresh boot: {} "
-    "Earlier scenarios may have had such copies. To be sure of them, run with -D snapshot=off."
 )
 _MENDED = f"This scenario passes, and is tagged @{KNOWN_BUG}. If the bug is fixed, remove the tag."
 
@@ -189,16 +186,13 @@ class ScenarioRun:
 
     def _compare_with_fresh_boot(self) -> None:
         found, timeline = self._lease.compare(self.timeline), self.timeline
-        if found.difference and found.was_played_on_copy:
+        if found.why_repeat:
             self.must_repeat = True
-            print(_REPEATED.format(timeline.location, printable(found.difference)), file=sys.__stderr__)
+            print(f"mud-harness: {remark_on_repeat(timeline.location, found)}", file=sys.__stderr__)
         elif self._world and self._world.setup.settings.snapshot == "audit":
-            timeline.audit = found.why_no_copy and f"there was no copy, because {found.why_no_copy}"
-            if found.difference:
-                timeline.audit = "a copy differed from a fresh boot"
-                self.note_fault(CouldNotTell(f"The audit found a difference: {found.difference}"))
-                if self._results:  # behave knows nothing of it.
-                    print(f"{timeline.location}: {timeline.message}", file=sys.__stderr__)
+            note_audit(timeline, found)
+            if found.difference and self._results:  # behave knows nothing of it.
+                print(f"{timeline.location}: {timeline.message}", file=sys.__stderr__)
 
     def _decide(self, failed: bool, skip_reason: str | None) -> None:
         timeline = self.timeline

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-_LEFT_ALONE = {".clock", "__pycache__"}
+_LEFT_ALONE, _BYTECODE = ".clock", "__pycache__"
 # A file that is written again this soon may keep its time stamp, so its content is compared.
 _COARSEST_TIME = 2 * 10**9
 
@@ -34,6 +34,12 @@ class FolderState:
         }
 
     def changes(self) -> set[str]:
+        """But for Python's bytecode, which follows from the rest."""
+        changed, came_or_went = ({p for p in paths if f"/{_BYTECODE}" not in p} for paths in self._compare())
+        return changed | {os.path.dirname(path) + "/" for path in came_or_went}
+
+    def _compare(self) -> tuple[set[str], set[str]]:
+        """All that has changed, and those of them that have come or gone."""
         recent = time.time_ns() - _COARSEST_TIME
         stamps = {path: _stamp(status) for path, status in walk(self._root)}
         changed = {path for path, _ in stamps.items() ^ self._stamps.items()}
@@ -47,7 +53,7 @@ class FolderState:
                 changed.add(path)
             elif self._statuses[path].st_mtime_ns < recent and path not in self._always_compared:
                 del self._checksums[path]
-        return changed | {os.path.dirname(path) + "/" for path in stamps.keys() ^ self._stamps.keys()}
+        return changed, stamps.keys() ^ self._stamps.keys()
 
     def _has_old_content(self, path: str) -> bool:
         """Of a file whose size and time of writing are as they were."""
@@ -95,13 +101,28 @@ class SavedFolder(FolderState):
         super().__init__(root, written)
 
     def restore(self) -> None:
-        changed = sorted(path for path in self.changes() if not path.endswith("/"))
+        changed, remade_in = sorted(self._compare()[0]), set()
         for path in changed:
             self._remove_if_replaced(path)
         for path in changed:
             if path in self._statuses:
+                if not os.path.lexists(path):
+                    remade_in.add(os.path.dirname(path))
                 self._put_back(path, self._statuses[path])
                 self._stamps[path] = _stamp(os.lstat(path))
+        for folder in remade_in:
+            self._put_in_order(folder)
+
+    def _put_in_order(self, folder: str) -> None:
+        """Some disks list a folder by age, and a game may load its files in that order."""
+        paths = [path for path in self._statuses if os.path.dirname(path) == folder]
+        for order in ([], paths, paths[::-1]):
+            for path in order:
+                os.rename(path, f"{self._store}/moved")
+                os.rename(f"{self._store}/moved", path)
+            if [f"{folder}/{name}" for name in os.listdir(folder) if name != _LEFT_ALONE] == paths:
+                return
+        raise OSError(f"{folder} cannot be put back in its order")
 
     def _has_old_content(self, path: str) -> bool:
         saved = f"{self._store}/{self._numbers[path]}"
@@ -136,7 +157,7 @@ class SavedFolder(FolderState):
 def walk(folder: str) -> Iterator[tuple[str, os.stat_result]]:
     """A folder comes before what it holds. Links are not followed."""
     with os.scandir(folder) as entries:
-        found = [(e.path, e.stat(follow_symlinks=False)) for e in entries if e.name not in _LEFT_ALONE]
+        found = [(e.path, e.stat(follow_symlinks=False)) for e in entries if e.name != _LEFT_ALONE]
     for path, status in found:
         yield path, status
         if stat.S_ISDIR(status.st_mode):
@@ -161,7 +182,7 @@ def versions_under(roots: Iterable[Path], left_out: Collection[str] = ()) -> lis
         found.append((path := pending.pop(), version := version_of(path)))
         if version == [stat.S_IFDIR] and (real := os.path.realpath(path)) not in seen:
             seen.add(real)
-            names = set(os.listdir(path)).difference(_LEFT_ALONE, left_out)
+            names = set(os.listdir(path)).difference([_BYTECODE], left_out)
             pending += [f"{path}/{name}" for name in sorted(names)]
     return found
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, did_you_mean
 from harness.runtime.layout import OWN_FOLDER, copy_tree
 from harness.runtime.resources import exclusively, remove_tree, resources
 
@@ -56,8 +56,17 @@ def _remove(folder: Path) -> None:
 
 def inputs_among(sources: Mapping[str, str], patterns: Iterable[str]) -> dict[str, str]:
     """A pattern that names a folder takes all that is in it."""
-    both = [each for pattern in patterns for each in (pattern, f"{pattern.rstrip('/')}/*")]
-    return {place: digest for place, digest in sources.items() if any(fnmatchcase(place, p) for p in both)}
+    inputs: dict[str, str] = {}
+    for pattern in patterns:
+        plain = os.path.normpath(pattern)
+        places = [place for place in sources if fnmatchcase(place, plain) or fnmatchcase(place, f"{plain}/*")]
+        if not places and ("*" not in pattern or "{" in pattern):
+            raise CouldNotTell(
+                f'server.prepare_inputs has "{pattern}", and server.copy puts nothing there. Give a place in '
+                f"the scratch folder.{did_you_mean(plain, sources)}"
+            )
+        inputs |= {place: sources[place] for place in places}
+    return inputs
 
 
 def keep_changes(workdir: Path, changed: Iterable[str], sources: Mapping[str, str], target: Path) -> None:

@@ -177,7 +177,7 @@ def test_a_failure_on_a_copy_that_differed_is_played_again(project):
         "conftest.py",
         """
         from harness.engine.snapshots.policy import SnapshotPolicy
-        SnapshotPolicy._confirm = lambda self, journal: "It said boo."
+        SnapshotPolicy._why_repeat = lambda *_: "It said boo."
         """,
     )
     tests = """
@@ -201,7 +201,7 @@ def test_an_audit_that_finds_a_difference_fails_the_test(project):
         "conftest.py",
         """
         from harness.engine.snapshots.policy import SnapshotPolicy
-        SnapshotPolicy._difference = lambda *_: "It said boo."
+        SnapshotPolicy._check = lambda *_: "It said boo."
         """,
     )
     result = run(project, "def test_one(game): enter(game)", "--mud-harness", "snapshot=audit")

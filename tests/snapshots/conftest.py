@@ -21,6 +21,7 @@ seconds = 1
 fields = ["hp"]
 {seeding}
 """
+NOTES = "__pycache__/notes"
 IN_FILES = 'files.player = { path = "players/{name}", text = "{field.hp}" }'
 
 
@@ -50,16 +51,17 @@ class LittleGame(Project):
     def __init__(self, path):
         super().__init__(path)
         shutil.copy(Path(__file__).with_name("game.py"), path)
+        self.write(NOTES, "")
         self.write("behave.ini", "[behave.userdata]\nprofile = game.toml\n")
         self.configure()
 
     def configure(self, *habits, server="", seeding=IN_FILES, before=()):
-        command = [*before, "{python}", "-SP", "{dir}/game.py", "{port}", "{dir}/notes", *habits]
+        command = [*before, "{python}", "-SP", "{dir}/game.py", "{port}", *habits]
         self.write("game.toml", PROFILE.format(command=json.dumps(command), server=server, seeding=seeding))
 
     def logins(self):
         """Each since the last call: the server's pid, and "copy" or "fresh"."""
-        notes = self.path / "notes"
+        notes = self.path / NOTES
         lines = notes.read_text().splitlines()
         notes.unlink()
         return [tuple(line.split()) for line in lines]

@@ -1,10 +1,11 @@
 """A little game that keeps its players in files, with habits that make it hard to copy.
 
-Usage: game.py PORT NOTES [HABIT...]. Each login adds a line to NOTES: the pid, and whether it is a copy.
+Usage: game.py PORT [HABIT...]. Each login adds a line to NOTES: the pid, and whether it is a copy.
 """
 
 import ctypes
 import fcntl
+import importlib
 import mmap
 import os
 import select
@@ -16,8 +17,9 @@ import threading
 import time
 from pathlib import Path
 
-port, notes, *habits = sys.argv[1:]
-HERE, PLAYERS = Path(notes).parent, Path("players")
+port, *habits = sys.argv[1:]
+HERE, PLAYERS = Path(__file__).parent, Path("players")
+NOTES = HERE / "__pycache__" / "notes"  # where the harness does not take it for an outside effect
 
 
 def is_copy():
@@ -94,6 +96,23 @@ def answer(line):
         return belongings.use()
     if line == "crash":
         os.abort()
+    if line == "mail":
+        with (HERE / "outbox").open("a") as file:
+            file.write("x")
+    if line.startswith("call"):
+        socket.create_connection(("127.0.0.1", int(line.split()[1]))).close()
+    if line == "import":
+        return f"It is {importlib.import_module('Ann').hp}."
+    if line == "save":
+        for file in sorted(Path("lib").iterdir())[:2]:
+            Path("draft").write_bytes(file.read_bytes())
+            Path("draft").replace(file)
+    if line == "order":
+        return " ".join(file.name for file in Path("lib").iterdir())
+    if line == "flag":
+        return str((HERE / "steps" / "flag").exists())
+    if line == "hung up":
+        return f"{len(hangups)} times."
     if line == "visit":
         with Path("visits").open("a") as file:
             file.write("x")
@@ -109,14 +128,17 @@ def play(connection):
     lines = connection.makefile()
     connection.sendall(b"Name: ")
     name = lines.readline().strip()
-    with Path(notes).open("a") as file:
+    with NOTES.open("a") as file:
         file.write(f"{os.getpid()} {'copy' if is_copy() else 'fresh'}\n")
     connection.sendall(f"HP: {hp.get(name, 0)}> ".encode())
     for line in lines:
         connection.sendall(f"{answer(line.strip())}\r\nHP: {hp.get(name, 0)}> ".encode())
 
 
-PLAYERS.mkdir(exist_ok=True)
+hangups = []
+signal.signal(signal.SIGHUP, lambda *_: hangups.append(1))
+sys.path.append("code")
+sys.dont_write_bytecode = False
 motto = " ".join(file.read_text() for file in (HERE / "motto.txt", Path("lib/motto.txt")) if file.exists())
 belongings = Belongings() if "holds things" in habits else None
 if "writes outside" in habits:
@@ -126,6 +148,8 @@ if "keeps a deleted file" in habits:
 if "logs its pid" in habits:
     print("I am process", os.getpid())
 listener = socket.socket()  # without SO_REUSEADDR
+if "lists by glob" not in habits:
+    PLAYERS.mkdir(exist_ok=True)
 hp = {name: int((PLAYERS / name).read_text()) for name in names_at_boot()}
 listener.bind(("127.0.0.1", int(port)))
 listener.listen()

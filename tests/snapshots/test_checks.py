@@ -1,10 +1,12 @@
 """A copy that would differ is caught, and what cannot be copied gets a fresh boot."""
 
+import socket
+
 import pytest
 
 from tests.running.support import verdicts
 from tests.snapshots.conftest import everyone, scenario, sees
-from tests.snapshots.test_copies import ALL_COPIES, ALL_FRESH, CHECKED_ONCE
+from tests.snapshots.test_copies import ALL_COPIES, ALL_FRESH, CHECKED_ONCE, SEED
 
 TELLS_ITS_KIND = sees("what", "I am fresh.")
 COUNTING = """
@@ -16,9 +18,19 @@ def before_scenario(context, scenario):
         print(scenario.name, file=log)
     hooks.before_scenario(context, scenario)
 """
-REWRITES = """
+OWN_STEPS = """
+import os, signal
 from pathlib import Path
 from behave import step
+
+@step("I signal it")
+def hang_up(context):
+    os.kill(int(Path("__pycache__/notes").read_text().split()[-2]), signal.SIGHUP)
+
+@step("I raise the flag")
+def flag(context):
+    Path("steps/flag").touch()
+    context.add_cleanup(Path("steps/flag").unlink)
 
 @step('I write "{text}" to "{name}"')
 def write(context, text, name):
@@ -83,6 +95,56 @@ def test_what_cannot_be_copied_boots_afresh_and_doctor_and_the_audit_say_why(lit
     assert (audit.code, reason in audit.out, "Audit: 0 of 4" in audit.out) == (0, True, True)
 
 
+def test_what_the_server_does_outside_its_folder_is_never_done_twice(little):
+    with socket.create_server(("127.0.0.1", 0)) as service:
+        little.scenarios(everyone(f'When I type "call {service.getsockname()[1]}"'))
+        assert little.servers() == ALL_FRESH
+    little.scenarios(everyone('When I type "mail"'))
+    assert little.servers() == ALL_FRESH
+    little.scenarios(everyone() | {"Bob": scenario("Bob", 2, sees("mail", "Sent."))})
+    assert little.servers(code=1) == "fresh copy copy fresh fresh"
+    assert (little.path / "outbox").read_text() == "x" * 5
+
+
+def test_a_seeding_command_that_writes_outside_runs_once_for_each_scenario(little):
+    little.write("seed.py", SEED)
+    little.configure(seeding='command = ["{python}", "-SP", "{dir}/seed.py", "{dir}/seeders"]')
+    little.scenarios(everyone())
+    assert little.servers() == ALL_FRESH
+    assert len((little.path / "seeders").read_text().split()) == 4
+
+
+@pytest.mark.container
+def test_what_a_server_saves_in_its_container_does_not_reach_the_next_scenario(little, python_image):
+    little.configure(server=f'directory = "/tmp"\n[container]\nimage = "{python_image}"')
+    game = little.path / "game.py"
+    game.write_text(
+        game.read_text().replace("NOTES.open", "Path('/dev/null').open").replace("127.0.0.1", "0.0.0.0")
+    )
+    steps = 'Given the server is started\nWhen I log on as "Eve"\nAnd I enter the game\n' + sees(
+        "visit", "Visit 1."
+    )
+    little.scenarios(dict.fromkeys("ABC", steps))
+    result = little.cli("run", "--runtime", "container", "--audit")
+    assert (result.code, "because it writes /tmp/" in result.out) == (0, True), result
+
+
+@pytest.mark.parametrize(("times", "code"), [(1, 0), (0, 1)])
+def test_a_scenario_that_signals_the_servers_pid_is_played_on_a_fresh_boot(little, times, code):
+    little.write("steps/own.py", OWN_STEPS)
+    little.scenarios(
+        everyone() | {"Cat": scenario("Cat", 3, "When I signal it", sees("hung up", f"{times} times."))}
+    )
+    assert little.servers(code=code) == "fresh copy copy copy fresh fresh"
+
+
+def test_a_copy_is_not_blamed_for_what_a_step_did_and_undid(little):
+    little.write("steps/own.py", OWN_STEPS)
+    little.scenarios(everyone() | {"Cat": scenario("Cat", 3, "When I raise the flag", sees("flag", "False"))})
+    assert little.servers(code=1).endswith("fresh copy")
+    assert verdicts(little)["Cat"] == "failed"
+
+
 def test_a_changed_server_is_checked_again(little):
     little.scenarios(everyone())
     assert little.servers() == CHECKED_ONCE
@@ -98,7 +160,7 @@ def test_a_changed_server_is_checked_again(little):
 def test_a_file_that_changes_between_scenarios_is_read_again(little, file):
     little.write("lib/other.txt", "")
     little.write(file, "Old")
-    little.write("steps/own.py", REWRITES)
+    little.write("steps/own.py", OWN_STEPS)
     little.configure(server='copy = { lib = "lib" }')
     fixture = 'Given I use the "town" database\n' * file.startswith("fixtures")
     changed = f'Given I write "New" to "{file}"\n{fixture}' + scenario("Cat", 3, sees("motto", "Old"))

@@ -1,11 +1,12 @@
 """Which scenarios get a copy, and that a copy plays as a fresh boot does."""
 
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.running.support import PASSES, STEPS, eventually, processes_under, results, started
-from tests.snapshots.conftest import everyone, scenario, sees
+from tests.snapshots.conftest import IN_FILES, everyone, scenario, sees
 
 CHECKED_ONCE = "fresh copy copy copy copy"  # The first scenario is played on both.
 ALL_COPIES = "copy copy copy copy"
@@ -56,14 +57,32 @@ def test_what_the_boot_reads_is_never_seeded_after_it(little, habit):
     little.configure(habit)
     little.scenarios(everyone())
     little.servers()
-    second = little.servers()
-    assert second == (ALL_FRESH if habit == "lists by glob" else ALL_COPIES)
+    assert little.servers() == ALL_COPIES
 
 
-def test_seeding_that_is_first_seen_late_is_still_in_time(little):
+@pytest.mark.parametrize("habit", ["lists", "lists by glob"])
+def test_seeding_that_is_first_seen_late_is_still_in_time(little, habit):
+    little.configure(habit)
     nobody = 'Given the server is started\nWhen I log on as "Eve"\nAnd I enter the game'
     little.scenarios({"Nobody": nobody + '\nThen I have a current HP of "0"', **everyone()})
-    assert little.servers() == "fresh copy " + CHECKED_ONCE
+    assert little.servers().endswith("copy copy copy")
+
+
+def test_bytecode_is_not_left_for_the_next_copy(little):
+    little.configure(
+        seeding=IN_FILES + '\nfiles.code = { path = "code/{name}.py", text = "hp = {field.hp}" }'
+    )
+    little.scenarios({f"With {n}": scenario("Ann", n, sees("import", f"It is {n}.")) for n in range(1, 7)})
+    assert little.servers() == CHECKED_ONCE + " copy copy"
+
+
+def test_a_folder_is_put_back_in_its_order(little):
+    for name in "abcd":
+        little.write(f"lib/{name}", name)
+    little.configure(server='copy = { lib = "lib" }')
+    little.scenarios(everyone('When I type "order"', 'And I type "save"'))
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as in_memory:  # which lists by age
+        assert "Audit: 4 of 4 were" in little.cli("run", "--audit", env={"TMPDIR": in_memory}).out
 
 
 def test_descriptors_threads_children_and_shared_memory_are_each_copys_own(little):
@@ -74,7 +93,7 @@ def test_descriptors_threads_children_and_shared_memory_are_each_copys_own(littl
 
 @pytest.mark.parametrize("script", ['"$@"; echo ended', '"$@" | cat', 'sleep 1; "$@" & wait'])
 def test_a_wrapper_script_is_copied_with_the_game(little, script):
-    little.configure(before=["sh", "-c", f"mkdir -p players; {script}", "sh"])
+    little.configure(before=["sh", "-c", script, "sh"])
     little.scenarios(everyone())
     assert little.servers() == CHECKED_ONCE
 
@@ -108,20 +127,22 @@ def test_a_restart_within_a_scenario_is_a_real_boot(little, before):
 
 def test_a_seeding_command_starts_once(little):
     little.write("seed.py", SEED)
-    little.configure(seeding='command = ["{python}", "-SP", "{dir}/seed.py", "{dir}/seeders"]')
+    little.configure(seeding='command = ["{python}", "-SP", "{dir}/seed.py", "{dir}/__pycache__/seeders"]')
     little.scenarios(everyone())
     assert little.servers() == CHECKED_ONCE
-    fresh, *copies = (little.path / "seeders").read_text().split()
+    fresh, *copies = (little.path / "__pycache__/seeders").read_text().split()
     assert (len(copies), len({fresh, *copies})) == (4, 2)
 
 
 def test_a_seeding_command_that_cannot_be_frozen_runs_each_time(little):
     little.write("seed.py", SEED)
-    command = '["sh", "-c", \'"$@"; true\', "sh", "{python}", "-SP", "{dir}/seed.py", "{dir}/seeders"]'
+    command = (
+        '["sh", "-c", \'"$@"; true\', "sh", "{python}", "-SP", "{dir}/seed.py", "{dir}/__pycache__/seeders"]'
+    )
     little.configure(seeding=f"command = {command}")
     little.scenarios(everyone())
     assert little.servers() == CHECKED_ONCE
-    assert len(set((little.path / "seeders").read_text().split())) == 5
+    assert len(set((little.path / "__pycache__/seeders").read_text().split())) == 5
 
 
 def test_frozen_when_ready_it_holds_every_character_and_each_copy_is_fresh(little):

@@ -67,3 +67,10 @@ def test_a_profile_with_its_own_prepare_inherits_nothing_that_goes_with_the_old(
     assert prepared("c", "-D", "profile=own.toml") == ["own"]
     little.write("lib/code.txt", "C")
     assert prepared("C", "-D", "profile=own.toml") == ["own"]
+
+
+def test_an_input_that_is_not_there_is_refused(little, prepared):
+    little.configure(server=PREPARING.replace("lib/slow.*", "./lib/slow.txt"))
+    assert prepared("sc") == []
+    little.configure(server=PREPARING.replace("lib/slow.*", "lib/slw.txt"))
+    assert 'Did you mean "lib/slow.txt"' in little.behave().out

@@ -8,7 +8,17 @@
 #define SNAPSHOT_VARIABLE "MUD_HARNESS_SNAPSHOT"
 
 enum { MAX_FROZEN = 16, MAX_FROZEN_THREADS = 256, SEEDED_SIZE = 128 * 1024 };
-enum use { USE_LOOKED_AT = 'a', USE_LISTED = 'l', USE_OPEN = 'o', USE_OPEN_TO_WRITE = 'w' };
+enum use {
+    USE_LOOKED_AT = 'a',
+    USE_LISTED = 'l',
+    USE_OPEN = 'o',
+    USE_OPEN_TO_WRITE = 'w',
+    /* These are listed for copies too, and for a fresh boot that one is to be compared with. */
+    USE_CREATED = 'c',
+    USE_MODIFIED = 'm',
+    USE_REMOVED = 'r',
+    USE_CALLED = 'p' /* with a port for its path */
+};
 
 /* Of the present copy. The template is lost when one of its topmost processes ends with its copy. */
 enum fate { FATE_PLAYING, FATE_DISCARDED, FATE_LOST };
@@ -28,7 +38,7 @@ struct snapshot {
     /* These are written by harness/clock/snapshot.py. */
     int64_t is_command;
     int64_t stops_early;      /* before seeded data, or else only when the sidecar says */
-    _Atomic int64_t is_frozen; /* or is never to be */
+    _Atomic int64_t is_frozen; /* or is only observed */
     char seeded[SEEDED_SIZE]; /* paths, each with a zero byte. A folder whose list changes ends in a slash */
 
     _Atomic int stopped_pid; /* a process that has come to seeded data */

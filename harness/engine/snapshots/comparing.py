@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from itertools import groupby, zip_longest
 
 from harness.engine.snapshots.journal import Answer, Answers
@@ -9,6 +10,7 @@ from harness.timeline import SECOND, LogLine
 from harness.wire import Text
 
 _ADDRESS = r"\b0x[0-9a-f]{6,}\b"
+_NUMBER = re.compile(rf"{_ADDRESS}|\d+")
 _SHOWN = 120
 # These may hold a pid or the real date. What a player gets must repeat, or nothing could be checked.
 _MAY_VARY = {"new_log_lines", "unfinished_log", "query", "rows"}
@@ -24,19 +26,23 @@ _SUBJECTS = {
 _Place = tuple[int, int]  # a call, and an item of its answer
 
 
-def difference(copy: Answers, fresh: Answers, boot_again: Callable[[], Answers]) -> str:
-    """Empty if there is none. Two fresh boots may differ too, so the copy is blamed only after a second."""
+@dataclass(frozen=True)
+class Difference:
+    text: str
+    is_the_copys: bool  # False if two fresh boots differ there too
+
+
+def difference(copy: Answers, fresh: Answers, boot_again: Callable[[], Answers]) -> Difference | None:
     ours, theirs = _items_of(copy, fresh)
     if ours == theirs:
-        return ""
+        return None
     ours, theirs, again = _items_of(copy, fresh, boot_again())
     for place in sorted(ours.keys() | theirs.keys()):
         got, first, second = ours.get(place), theirs.get(place), again.get(place)
         answer = fresh.by_call.get(place[0]) or copy.by_call[place[0]]
-        if got not in (first, second) and (first == second or answer.method not in _MAY_VARY):
-            unsteady = "" if first == second else " Two fresh boots differ there too."
-            return _describe(answer, got or "", first or "") + unsteady
-    return ""
+        if got != first and (first == second or answer.method not in _MAY_VARY):
+            return Difference(_describe(answer, got or "", first or ""), first == second)
+    return None
 
 
 def _items_of(*servers: Answers) -> list[dict[_Place, str]]:
@@ -55,8 +61,9 @@ def _items_of(*servers: Answers) -> list[dict[_Place, str]]:
 def _items(value: object) -> Iterator[str]:
     if not isinstance(value, list):
         yield from () if value is None else [str(value)]
-    elif isinstance(value[0], LogLine):  # Processes write side by side.
-        yield from (f"{line.text} ({_time(line.at)})" for line in sorted(value, key=lambda line: line.source))
+    elif isinstance(value[0], LogLine):  # Processes write side by side, so an instant's lines have no order.
+        lines = (f"{line.text} ({_time(line.at)})" for line in value)
+        yield from sorted(lines, key=lambda line: _NUMBER.sub("", line))
     else:
         for is_text, group in groupby(value, lambda event: isinstance(event, Text)):
             events = list(group)
@@ -72,4 +79,4 @@ def _describe(answer: Answer, got: str, wanted: str) -> str:
     start = max(0, same - _SHOWN // 2)
     got, wanted = (repr(text[start : start + _SHOWN]) if text else "nothing" for text in (got, wanted))
     subject = _SUBJECTS.get(answer.method, "the server's answer was")
-    return f"{_time(answer.at)} of game time, {subject} {got} from a copy, and {wanted} from a fresh boot."
+    return f"{_time(answer.at)} of game time, {subject} {got} from a copy, and {wanted} from a fresh boot"

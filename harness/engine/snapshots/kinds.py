@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.clock import library_folder
 from harness.engine.setup import Setup
-from harness.engine.snapshots.inputs import Inputs
+from harness.engine.snapshots.outside import Inputs
 from harness.runtime import sources_of
 from harness.runtime.folder_state import versions_under
 from harness.runtime.hashing import digest
@@ -58,4 +58,4 @@ def _name(setup: Setup, at_ready: bool) -> str:
     variables = [(name, os.environ.get(name)) for name in sorted(named)]
     settings, binaries = setup.settings, versions_under([library_folder()])
     engine = (settings.database or "").partition(":")[0]
-    return digest(texts, variables, settings.runtime, engine, at_ready, sys.executable, binaries)
+    return digest(texts, variables, settings.runtime, engine, at_ready, sys.prefix, binaries)

@@ -1,27 +1,31 @@
 """One scenario's use of snapshots: whether it gets a copy, and what is then checked against a fresh boot."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from harness.clock.snapshot import NoCopy
+from harness.clock.snapshot import NoCopy, Signalled
 from harness.engine.server import Server
 from harness.engine.setup import Setup
-from harness.engine.snapshots.comparing import difference
+from harness.engine.snapshots.comparing import Difference, difference
 from harness.engine.snapshots.journal import Answers, Journal
 from harness.engine.snapshots.kinds import Kind
-from harness.engine.snapshots.template import ObservedServer, SeededTooLate, Template
+from harness.engine.snapshots.observed import ObservedServer
+from harness.engine.snapshots.outside import Inputs
+from harness.engine.snapshots.template import NotFrozen, SeededTooLate, Template
 from harness.engine.snapshots.templates import Templates, why_never
 from harness.errors import NotPassed
 from harness.timeline import Timeline
+
+_UNSTEADY = "a second fresh boot did not repeat the first"
 
 
 @dataclass(frozen=True)
 class Comparison:
     """How a copy and a fresh boot compared on one scenario. With no text they were the same."""
 
-    difference: str = ""
-    why_no_copy: str = ""
-    was_played_on_copy: bool = False
+    why_repeat: str = ""  # It was played on a copy, and its verdict cannot stand.
+    difference: str = ""  # It was played on a fresh boot, and a copy did otherwise.
+    why_not_compared: str = ""
 
 
 class SnapshotPolicy:
@@ -31,6 +35,7 @@ class SnapshotPolicy:
         self._journal: Journal | None = None
         self._why_no_copy = "it had no server of its own"
         self._was_copy = False
+        self._loss: NoCopy | None = None  # why the scenario's server cannot be copied, as it turned out
 
     def can_freeze_at_ready(self, setup: Setup) -> bool:
         return not why_never(setup) and not self._templates.kind(setup, at_ready=True).refusal
@@ -46,7 +51,7 @@ class SnapshotPolicy:
             return self._server
         self._kind = self._templates.kind(setup, at_ready=whole is not None)
         self._server = self._choose(self._kind)
-        if isinstance(self._server, Template | ObservedServer):
+        if isinstance(self._server, ObservedServer):
             self._journal, self._was_copy = Journal(self._server), isinstance(self._server, Template)
         return self._server
 
@@ -71,61 +76,87 @@ class SnapshotPolicy:
         if self._journal:
             self._journal.close()
         if isinstance(server, Template):
-            self._inputs = server.inputs
-            self._templates.take_back(self._kind, server)
+            self._loss = self._templates.take_back(self._kind, server)
         elif server:
-            server.close()
+            with closing(server):
+                if isinstance(server, ObservedServer) and (effect := server.outside_effect()):
+                    self._kind.decide(None, effect)
+                    self._loss = NoCopy(effect)
 
     def compare(self, timeline: Timeline) -> Comparison:
         """After `give_back`, once the verdict is known. It may take a boot or two."""
         journal, self._journal = self._journal, None
-        has_passed = timeline.verdict == "passed" and not timeline.known_bug
         if journal is None:
-            return Comparison(why_no_copy=self._why_no_copy)
+            return Comparison(why_not_compared=self._why_no_copy)
+        mask = self._setup.secrets.mask
         if self._was_copy:
-            return Comparison("" if has_passed else self._confirm(journal), was_played_on_copy=True)
+            return Comparison(why_repeat=mask(self._why_repeat(journal, timeline)))
+        if self._loss:
+            return Comparison(why_not_compared=mask(str(self._loss)))
         # A scenario that goes nowhere would check nothing.
         if self._audits or (journal.has_players and timeline.verdict != "could not tell"):
-            return self._check(journal, self._kind)
+            try:
+                return Comparison(difference=mask(self._check(journal, self._kind)))
+            except NoCopy as error:
+                return Comparison(why_not_compared=mask(str(error)))
         return Comparison()
 
-    def _confirm(self, journal: Journal) -> str:
-        found = self._difference(journal, journal.answers, self._on_fresh_boot(journal))
-        if found and not self._kind.at_ready:  # There the other scenarios' characters may be the cause.
-            self._kind.decide(self._inputs, f"a copy differed from a fresh boot: {found.rstrip('.')}")
+    def _why_repeat(self, journal: Journal, timeline: Timeline) -> str:
+        if isinstance(self._loss, Signalled):
+            return str(self._loss)
+        has_passed = timeline.verdict == "passed" and not timeline.known_bug
+        if has_passed or isinstance(self._loss, NotFrozen):  # A replay would have its outside effects again.
+            return ""
+        fresh = self._on_fresh_boot(journal)
+        if not fresh.by_call and timeline.verdict == "could not tell":
+            return ""
+        if not (found := difference(journal.answers, fresh, lambda: self._on_fresh_boot(journal))):
+            return ""
+        # Otherwise the cause may be the other scenarios' characters, or something that a step did and undid.
+        if found.is_the_copys and not self._kind.at_ready:
+            with suppress(NoCopy):
+                answers, inputs, _ = self._on_copy(journal)
+                self._judge(answers, fresh, journal, inputs)
+        return found.text
+
+    def _check(self, journal: Journal, kind: Kind) -> str:
+        answers, inputs, loss = self._on_copy(journal)
+        if found := self._judge(answers, journal.answers, journal, inputs):
+            if found.is_the_copys:
+                return found.text
+            if not self._audits:
+                kind.decide(None, _UNSTEADY)
+            raise NoCopy(_UNSTEADY)
+        if loss:
+            kind.decide(None if self._audits else inputs, str(loss))
+            raise loss
+        if not kind.is_checked and not kind.refusal and journal.has_players:
+            kind.decide(inputs)
+        return ""
+
+    def _judge(self, copy: Answers, fresh: Answers, journal: Journal, inputs: Inputs) -> Difference | None:
+        found = difference(copy, fresh, lambda: self._on_fresh_boot(journal))
+        if found and found.is_the_copys:
+            self._kind.decide(
+                inputs, self._setup.secrets.mask(f"a copy differed from a fresh boot: {found.text}")
+            )
         return found
 
-    def _check(self, journal: Journal, kind: Kind) -> Comparison:
+    def _on_copy(self, journal: Journal) -> tuple[Answers, Inputs, NoCopy | None]:
+        """Also says why its template was lost, unless the scenario stopped the server."""
         try:
-            template = self._copy_to_check(kind)
-        except NoCopy as error:
-            return Comparison(why_no_copy=self._setup.secrets.mask(str(error)))
-        try:
-            answers = journal.replay(template)
-            was_stopped = template.is_lost
-        finally:
-            why_lost = self._templates.take_back(kind, template)
-        found = self._difference(journal, answers, journal.answers)
-        if found:
-            kind.decide(template.inputs, f"a copy differed from a fresh boot: {found.rstrip('.')}")
-        elif why_lost and not was_stopped and not self._audits:
-            kind.decide(template.inputs, why_lost)
-        elif not kind.is_checked and not kind.refusal and journal.has_players:
-            kind.decide(template.inputs)
-        return Comparison(found, why_no_copy="" if was_stopped or found else why_lost)
-
-    def _copy_to_check(self, kind: Kind) -> Template:
-        try:
-            return self._templates.copy(kind, self._whole, self._setup)
+            template = self._templates.copy(self._kind, self._whole, self._setup)
         except SeededTooLate:  # The template was made before this scenario showed what it seeds.
-            return self._templates.copy(kind, self._whole, self._setup)
-
-    def _difference(self, journal: Journal, copy: Answers, fresh: Answers) -> str:
-        return self._setup.secrets.mask(difference(copy, fresh, lambda: self._on_fresh_boot(journal)))
+            template = self._templates.copy(self._kind, self._whole, self._setup)
+        try:
+            answers, was_stopped = journal.replay(template), template.is_lost
+        finally:
+            loss = self._templates.take_back(self._kind, template)
+        return answers, template.inputs, None if was_stopped else loss
 
     def _on_fresh_boot(self, journal: Journal) -> Answers:
         try:
             with closing(Server(self._setup)) as server:
                 return journal.replay(server)
-        except NotPassed:  # It cannot even be seeded, which the copy could.
+        except NotPassed:  # It cannot even be seeded now.
             return Answers([])

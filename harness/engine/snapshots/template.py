@@ -1,17 +1,16 @@
 """A server that is frozen during its boot or when it is ready, and then is one copy at a time."""
 
-import os
 import time
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
 from harness.clock.snapshot import CameToSeededData, NoCopy, TemplateClock
-from harness.engine.server import Server
 from harness.engine.setup import Setup
-from harness.engine.snapshots.inputs import Inputs
+from harness.engine.snapshots.observed import ObservedServer
+from harness.engine.snapshots.outside import Inputs
 from harness.errors import NotPassed
-from harness.runtime import ManagedRuntime, describe_status
-from harness.runtime.folder_state import FolderState, SavedFolder, WatchedFolder, versions_under
+from harness.runtime import describe_status
+from harness.runtime.folder_state import SavedFolder, WatchedFolder, versions_under
 from harness.runtime.layout import OWN_FOLDER
 
 
@@ -31,21 +30,8 @@ class CommandNotFrozen(NoCopy):
     """A template that runs the seeding command afresh may do."""
 
 
-class ObservedServer(Server):
-    """A fresh boot, which notes what seeding writes."""
-
-    seeded: set[str]  # relative to the scratch folder
-
-    def _seed(self) -> None:
-        (self.workdir / OWN_FOLDER).mkdir(exist_ok=True)
-        before = FolderState(self.workdir)
-        super()._seed()
-        self.seeded = _seeded_among(before.changes(), self)
-
-
-class Template(Server):
+class Template(ObservedServer):
     clock: TemplateClock
-    runtime: ManagedRuntime
     _clock_type = TemplateClock
 
     def __init__(self, setup: Setup, seeded: Collection[str] | None, *, with_command: bool) -> None:
@@ -65,7 +51,7 @@ class Template(Server):
 
     def _seed(self) -> None:
         if not self._seeds_each_copy:
-            super()._seed()
+            self.seeder.seed()
 
     def _freeze(self, seeded: Collection[str] | None) -> None:
         if self.database and not self.database.can_be_renewed():
@@ -73,12 +59,12 @@ class Template(Server):
         started, runtime, root = time.time_ns(), self.runtime, self.runtime.path(self.workdir)
         self._fixtures, sources = self._fixture_versions(), runtime.sources(self.values)
         stops = None if seeded is None else [f"{root}/{path}" for path in [*seeded, runtime.COMMAND_INPUT]]
-        self.clock.plan_freeze(stops, runtime.path)
+        self.clock.plan_freeze(stops)
         (self.workdir / OWN_FOLDER).mkdir(exist_ok=True)
         watched = WatchedFolder(self.workdir)
         self.launch()
         if self._with_command:
-            env = self._command_environment() | self.clock.environment("command")
+            env = self._command_environment() | self.clock.freezing("command", runtime.path)
             runtime.start_command(self.seeder.command(), self.values, env=env)
         try:
             self.boot()
@@ -87,16 +73,18 @@ class Template(Server):
         try:
             self.clock.freeze_server()
         except NoCopy as error:
-            raise NotFrozen(str(error), Inputs.of(self._uses(), sources, since=started)) from None
+            inputs = Inputs.of(self._local(self.clock.new_uses()), sources, since=started)
+            raise NotFrozen(str(error), inputs) from None
         if self._with_command:
             self._freeze_command()
-        self.inputs = Inputs.of(uses := self._uses(), sources, since=started)
-        if written := self.inputs.written:
-            raise NotFrozen(f"its boot writes {written}, outside its scratch folder", self.inputs)
-        self._save(uses, watched.used() - runtime.log_folders())
+        uses = self.clock.new_uses()
+        self.inputs = Inputs.of(self._local(uses), sources, since=started)
+        if effect := self._effect_among(uses):
+            raise NotFrozen(effect, self.inputs)
+        self._save(self._local(uses), watched.used() - runtime.log_folders())
 
-    def _uses(self) -> list[tuple[str, str]]:
-        return [(use, path) for use, seen in self.clock.used() if (path := self.runtime.local_path(seen))]
+    def _local(self, uses: set[tuple[str, str]]) -> list[tuple[str, str]]:
+        return [(use, path) for use, seen in uses if (path := self.runtime.local_path(seen))]
 
     def _freeze_command(self) -> None:
         deadline = time.monotonic() + self.setup.profile.server.prepare_seconds
@@ -154,11 +142,13 @@ class Template(Server):
         self._is_seeding = True
         try:
             self.seeder = self._new_seeder()
-            super()._seed()
+            self.seeder.seed()
         finally:
             self._is_seeding = False
-        if too_late := _seeded_among(self._saved.changes() & self._used, self):
+        if too_late := self._seeded_among(self._saved.changes() & self._used):
             raise SeededTooLate(too_late)
+        if effect := self.outside_effect():
+            raise NotFrozen(effect, self.inputs)
 
     def _run_command(self, command: Sequence[str], stdin: str) -> str:
         if not (self._is_seeding and self._with_command):
@@ -194,8 +184,3 @@ class Template(Server):
             raise NoCopy("one of its processes ended")
         self.clock.discard()
         self.is_lost = False
-
-
-def _seeded_among(changes: set[str], server: Server) -> set[str]:
-    paths = {path.removeprefix(f"{server.workdir}/") for path in changes}
-    return {path for path in paths if path.partition(os.sep)[0] != OWN_FOLDER}

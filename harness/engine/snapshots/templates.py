@@ -7,7 +7,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from pathlib import Path
 
-from harness.clock.snapshot import NoCopy
+from harness.clock.snapshot import NoCopy, Signalled
 from harness.engine.setup import Setup
 from harness.engine.snapshots.kinds import Kind
 from harness.engine.snapshots.template import CommandNotFrozen, NotFrozen, SeededTooLate, Template
@@ -64,7 +64,9 @@ class Templates:
         """`whole` is what the template boots from. After NoCopy, `kind` says what to do next."""
         world = _world(kind, whole)
         try:
-            template = self._recent[world] = self._recent.get(world) or self._build(kind, whole)
+            template = self._recent[world] = self._recent.get(world) or Template(
+                whole, None if kind.at_ready else kind.seeded, with_command=kind.with_command
+            )
             template.copy(setup)
             return template
         except CommandNotFrozen:
@@ -82,29 +84,30 @@ class Templates:
             self._close(world)
             raise
         except (NotPassed, OSError) as error:  # A fresh boot meets it too, if it is the scenario's own.
-            self._give_up(kind, world, reason := _reason(error))
-            raise NoCopy(reason) from None
+            if isinstance(error, NotFrozen):
+                kind.decide(error.inputs, str(error))
+            elif not self._recent.get(world):
+                kind.decide(None, _reason(error))
+            self._give_up(kind, world, _reason(error))
+            raise NoCopy(_reason(error)) from None
 
-    def _build(self, kind: Kind, whole: Setup) -> Template:
-        try:
-            return Template(whole, None if kind.at_ready else kind.seeded, with_command=kind.with_command)
-        except CommandNotFrozen:
-            raise
-        except (NotPassed, OSError) as error:
-            kind.decide(error.inputs if isinstance(error, NotFrozen) else None, _reason(error))
-            raise
-
-    def take_back(self, kind: Kind, template: Template) -> str:
+    def take_back(self, kind: Kind, template: Template) -> NoCopy | None:
         """Ends its copy. Returns why there can be no further one, if so."""
+        world = next(world for world, kept in self._recent.items() if kept is template)
+        loss = None
         try:
             template.discard()
         except (NotPassed, OSError) as error:
-            world = next(world for world, kept in self._recent.items() if kept is template)
-            self._give_up(kind, world, reason := _reason(error))
-            return reason
-        if template.copies > 2:
+            loss = error if isinstance(error, NoCopy) else NoCopy(_reason(error))
+        if effect := template.outside_effect():
+            loss = loss if isinstance(loss, Signalled) else NotFrozen(effect, template.inputs)
+        if isinstance(loss, NotFrozen | Signalled):
+            kind.decide(template.inputs, str(loss))
+        if loss:
+            self._give_up(kind, world, str(loss))
+        elif template.copies > 2:
             kind.wasted = 0
-        return ""
+        return loss
 
     def files_read(self) -> set[Path]:
         """Those in the project's own folder, less its libraries."""
@@ -143,7 +146,8 @@ def _world(kind: Kind, setup: Setup) -> Hashable:
     plan, settings = setup.plan, replace(setup.settings, phase=0)
     characters = repr(plan.everybody) if kind.at_ready else ""
     state = repr((plan.fixtures, plan.date, sorted(setup.changed_settings.items())))
-    return kind, settings, state, characters, frozenset(os.environ.items())
+    variables = frozenset(item for item in os.environ.items() if item[0] != "PYTEST_CURRENT_TEST")
+    return kind, settings, state, characters, variables
 
 
 def _reason(error: Exception) -> str:

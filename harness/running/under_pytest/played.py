@@ -19,6 +19,7 @@ from harness.gherkin.problems import listing
 from harness.gherkin.project import ignored_settings, user_data_of
 from harness.report.words import printable
 from harness.running import interrupts
+from harness.running.comparisons import note_audit, remark_on_repeat
 from harness.running.results import overrule
 from harness.timeline import Timeline
 
@@ -26,7 +27,7 @@ from harness.timeline import Timeline
 class PlayedTest:
     def __init__(self, item: pytest.Item, lease: ServerLease) -> None:
         self.project = _project_of(item)
-        self.difference = ""  # If there is one, it was played on a copy and its verdict cannot stand.
+        self.remark = ""  # If there is one, it was played on a copy and its verdict cannot stand.
         self._lease, self._started = lease, time.perf_counter()
         self._world: World | None = None
         self._game: Game | None = None
@@ -95,16 +96,12 @@ class PlayedTest:
         if timeline.skipped:
             return
         found = self._lease.compare(timeline)
-        if found.difference and found.was_played_on_copy:
-            self.difference = printable(found.difference)
+        if found.why_repeat:
+            self.remark = remark_on_repeat(report.nodeid, found)
         elif self._world and self._world.setup.settings.snapshot == "audit":
-            timeline.audit = found.why_no_copy and f"there was no copy, because {found.why_no_copy}"
-            if found.difference:
-                timeline.audit = "a copy differed from a fresh boot"
-                said = self._shown(f"The audit found a difference: {found.difference}")
-                self._overrule(CouldNotTell(said))
-                if not report.failed:
-                    report.outcome, report.longrepr = "failed", said
+            note_audit(timeline, found)
+            if found.difference and not report.failed:
+                report.outcome, report.longrepr = "failed", timeline.message
 
     def cut_short(self, why: str) -> None:
         self._overrule(CouldNotTell(why))

@@ -7,6 +7,7 @@ import pytest
 from _pytest.runner import runtestprotocol  # pytest has no public way to run a test again.
 
 from harness import runtime, seeding
+from harness.engine.provider import ServerLease
 from harness.engine.settings import Settings
 from harness.engine.snapshots.policy import SnapshotPolicy
 from harness.engine.snapshots.templates import Templates
@@ -14,14 +15,8 @@ from harness.errors import CouldNotTell, did_you_mean
 from harness.game import Game
 from harness.running import interrupts
 from harness.running.results import CUT_SHORT
-from harness.running.under_pytest.lease import NamelessLease
 from harness.running.under_pytest.played import PlayedTest
 from harness.running.under_pytest.reporting import reporting_of
-
-_REPEATED = (
-    "{} was played again, as its server was a copy that differed from a fresh boot: {} "
-    "Earlier tests may have had such copies. To be sure of them, run with --mud-harness snapshot=off."
-)
 
 
 class Playing:
@@ -49,7 +44,7 @@ class Playing:
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
 
     def game_for(self, item: pytest.Item) -> Iterator[Game]:
-        lease = NamelessLease(SnapshotPolicy(self._templates, wants_fresh_boot=not self._may_use_copy))
+        lease = ServerLease(SnapshotPolicy(self._templates, wants_fresh_boot=not self._may_use_copy))
         played = self._current = PlayedTest(item, lease)
         yield played.open_game(self._overrides())
         played.close_game()
@@ -80,8 +75,7 @@ class Playing:
             if report.when == "teardown":
                 played.end(report)
                 self._current = None
-                if played.difference:
-                    self._remark = _REPEATED.format(report.nodeid, played.difference)
+                self._remark = played.remark or self._remark
                 vars(report)["mud_harness"] = self._packed(played)
         return report
 

@@ -51,7 +51,7 @@ class Reporting:
             results.add(run_problem(self._problems[0]))
         if pytest_failed and results.verdicts == {"passed"}:
             results.add(run_problem("pytest failed, or was stopped, outside the tests that are listed here."))
-        self._said += filter(None, [results.end_audit()])
+        self._said += filter(None, [results.audit_summary()])
         results.write_reports()
         self._said.append(results.summary("with a game"))
 

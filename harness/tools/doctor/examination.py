@@ -93,13 +93,13 @@ class _Examination:
             yield self._ok(
                 "a second run gave the same readings and text" + ("" if roll else ". For dice, give --roll")
             )
-        if roll:
-            self.part = "dice"
-            yield check_dice(self._create, self._enter, roll, setup)
         self.part = "snapshots"
         yield check_snapshots(
             self._create(snapshot="audit"), lambda game: self._enter(game).wait(_IDLE_TURNS)
         )
+        if roll:
+            self.part = "dice"
+            yield check_dice(self._create, self._enter, roll, setup)
 
     def _booting(self, game: Game) -> Iterator[Finding]:
         self.part, setup = "start", world_of(game).setup

@@ -114,6 +114,11 @@ extern char snapshot_path[];
 struct snapshot *own_snapshot(void); /* NULL unless this is a template or descends from one */
 bool will_be_frozen(void);
 void before_use(int folder, const char *path, enum use use);
+enum change { CHANGE_WRITING, CHANGE_IF_MISSING, CHANGE_REMOVING };
+void before_change(int folder, const char *path, enum change change);
+void before_opening(int folder, const char *path, int flags);
+void before_stream(const char *path, const char *mode);
+void note_call(int port);
 void stop_until_copied(void);
 
 /* freezing.c */

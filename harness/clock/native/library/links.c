@@ -26,14 +26,22 @@ static void add_link(int fd, const struct sockaddr *peer, socklen_t peer_size) {
     if (descriptor) descriptor->link = open_link(&connection, is_own_and_closed);
 }
 
-static bool is_own_port(const struct sockaddr *peer) {
-    bool has_port = stepping() && peer && (peer->sa_family == AF_INET || peer->sa_family == AF_INET6);
-    return has_port && server_listens_on(ntohs(((const struct sockaddr_in *)peer)->sin_port));
+static int port_of(const struct sockaddr *peer) {
+    bool has_port = peer && (peer->sa_family == AF_INET || peer->sa_family == AF_INET6);
+    return has_port ? ntohs(((const struct sockaddr_in *)peer)->sin_port) : 0;
+}
+
+/* What another program holds cannot be copied, and may be seeded. */
+static void before_connecting(int fd, int port) {
+    if (port && stepping() && server_listens_on(port)) return;
+    stop_until_copied();
+    int type = 0;
+    kernel_call(SYS_getsockopt, fd, SOL_SOCKET, SO_TYPE, (long)&type, (long)&(int){sizeof type}, 0);
+    if (port && type == SOCK_STREAM) note_call(port);
 }
 
 EXPORT int connect(int fd, address_in peer, socklen_t size) {
-    /* What another program holds cannot be copied, and may be seeded. */
-    if (will_be_frozen() && !is_own_port(ADDRESS(peer))) stop_until_copied();
+    if (own_snapshot()) before_connecting(fd, port_of(ADDRESS(peer)));
     if (!stepping()) return REAL(connect)(fd, peer, size);
     state->solo.granted = false;
     /* A blocking connect sleeps before the link can be described. */

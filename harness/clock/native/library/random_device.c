@@ -12,7 +12,7 @@ static bool is_random_device(const char *path) {
 }
 
 static int open_noting(int folder, const char *path, int flags, mode_t mode) {
-    before_use(folder, path, USE_LOOKED_AT);
+    before_opening(folder, path, flags);
     int fd = REAL(openat)(folder, path, flags, mode);
     struct descriptor *descriptor = fd >= 0 && is_random_device(path) ? note_descriptor(fd) : NULL;
     if (descriptor) descriptor->is_random_device = true;
@@ -47,7 +47,7 @@ static int close_stream(void *cookie) { return close((int)(intptr_t)cookie); }
 
 /* stdio reads through a private entry point, so its stream needs functions of ours. */
 EXPORT FILE *fopen(const char *path, const char *mode) {
-    before_use(AT_FDCWD, path, USE_LOOKED_AT);
+    before_stream(path, mode);
     if (!is_random_device(path) || mode[0] != 'r') return REAL(fopen)(path, mode);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) return NULL;

@@ -15,9 +15,15 @@
 
 static bool fits_c_library(void) { return gnu_get_libc_version; }
 
-/* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable. */
+/* Before glibc 2.36, dlsym gives the oldest version, which has another kind of condition variable, say. */
 static void *find_newer(const char *name) {
-    return dlvsym && strstr(name, "pthread_cond_") ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+    static const char *const versions[][2] = {{"pthread_cond_", "GLIBC_2.3.2"},
+                                              {"realpath", "GLIBC_2.3"},
+                                              {"nftw", "GLIBC_2.3.3"},
+                                              {"glob", "GLIBC_2.27"}};
+    for (size_t i = 0; dlvsym && i < sizeof versions / sizeof *versions; i++)
+        if (!strncmp(name, versions[i][0], strlen(versions[i][0]))) return dlvsym(RTLD_NEXT, name, versions[i][1]);
+    return NULL;
 }
 #else
 static bool fits_c_library(void) { return true; }

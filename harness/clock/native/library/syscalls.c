@@ -74,7 +74,8 @@ static long unstepped_call(long number, long *a) {
 }
 
 static void prepare_for_snapshot(long number, long *a) {
-    if (number == SYS_openat || number == SYS_statx || number == SYS_newfstatat)
+    if (number == SYS_openat) before_opening((int)a[0], (const char *)a[1], (int)a[2]);
+    if (number == SYS_statx || number == SYS_newfstatat)
         before_use((int)a[0], (const char *)a[1], USE_LOOKED_AT);
     if (number == SYS_tgkill) a[1] = true_tid((int)a[0], (int)a[1]);
     if (number == SYS_tgkill || number == SYS_kill) a[0] = true_pid((int)a[0]);

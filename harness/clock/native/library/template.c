@@ -1,4 +1,5 @@
-/* Before a process is frozen: lists the files that it uses, and stops it short of seeded data. */
+/* Lists the files that a process uses before it is frozen, and stops it short of seeded data. Lists what it
+ * changes at any time, since that must not be done twice outside the scratch folder. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,11 +37,17 @@ void stop_until_copied(void) {
     errno = saved_errno;
 }
 
+/* Not snprintf, which a signal handler must not call. */
+static char *with_number(char text[32], unsigned number) {
+    char digits[12];
+    size_t count = 0, end = strlen(text);
+    for (; number || !count; number /= 10) digits[count++] = (char)('0' + number % 10);
+    while (count) text[end++] = digits[--count];
+    return text;
+}
+
 static long path_of(int fd, char path[PATH_MAX]) {
-    char name[32] = "/proc/self/fd/", digits[12];
-    size_t count = 0, end = strlen(name);
-    for (unsigned rest = (unsigned)fd; rest || !count; rest /= 10) digits[count++] = (char)('0' + rest % 10);
-    while (count) name[end++] = digits[--count];
+    char *name = with_number((char[32]){"/proc/self/fd/"}, (unsigned)fd);
     long length = fd == AT_FDCWD ? kernel_call(SYS_getcwd, (long)path, PATH_MAX, 0, 0, 0, 0) - 1
                                  : kernel_call(SYS_readlinkat, AT_FDCWD, (long)name, (long)path, PATH_MAX - 1, 0, 0);
     if (length > 0) path[length] = 0;
@@ -95,6 +102,34 @@ __attribute__((noinline)) static void note_use(int folder, const char *path, enu
 
 void before_use(int folder, const char *path, enum use use) {
     if (will_be_frozen() && path && (*path || use == USE_LISTED)) note_use(folder, path, use);
+}
+
+__attribute__((noinline)) static void note_change(int folder, const char *path, enum change change) {
+    char whole[PATH_MAX], real[PATH_MAX];
+    bool exists = kernel_call(SYS_faccessat, folder, (long)path, F_OK, 0, 0, 0) == 0;
+    if (exists ? change == CHANGE_IF_MISSING : change == CHANGE_REMOVING) return;
+    enum use use = change == CHANGE_REMOVING ? USE_REMOVED : exists ? USE_MODIFIED : USE_CREATED;
+    if (make_absolute(folder, path, whole) && make_real(whole, real)) list_use(snapshot_path, use, real);
+}
+
+void before_change(int folder, const char *path, enum change change) {
+    before_use(folder, path, USE_LOOKED_AT);
+    if (own_snapshot() && path && *path) note_change(folder, path, change);
+}
+
+void before_opening(int folder, const char *path, int flags) {
+    if (flags & (O_WRONLY | O_RDWR | O_CREAT) && (flags & O_TMPFILE) != O_TMPFILE)
+        before_change(folder, path, CHANGE_WRITING);
+    else
+        before_use(folder, path, USE_LOOKED_AT);
+}
+
+void before_stream(const char *path, const char *mode) {
+    before_opening(AT_FDCWD, path, mode && strpbrk(mode, "wa+") ? O_WRONLY : O_RDONLY);
+}
+
+void note_call(int port) {
+    if (own_snapshot()) list_use(snapshot_path, USE_CALLED, with_number((char[32]){""}, (unsigned)port));
 }
 
 /* The signal that freezes must reach every thread, and worker threads block all. */

@@ -145,6 +145,7 @@ struct template {
 };
 bool open_template(struct template *template, const char *name);
 bool freeze(struct template *template, const int *pids, int count);
+bool has_pending_signal(int tid);
 bool make_copy(struct template *template);
 void release_copy(const struct template *template);
 bool await_answer(const struct template *template, int process, struct order *answer);

@@ -123,6 +123,8 @@ static bool discard_copy(void) {
     for (int i = 0; i < server.snapshot->count; i++)
         if (!await_answer(&server, i, &(struct order){0}) || !clear_up(&server, i)) return false;
     memcpy(state, frozen_state, sizeof *state);
+    for (int i = 0; i < server.snapshot->count; i++)
+        if (has_pending_signal(server.snapshot->processes[i].pid)) return refuse("signalled", "-");
     return true;
 }
 

@@ -28,22 +28,28 @@ static int list_numbers(int pid, const char *name, int *numbers, int room) {
     return count > room ? -1 : count;
 }
 
-static unsigned long long status_field(const char *status, const char *name, int base) {
-    const char *found = strstr(status, name);
+static unsigned long long status_field(const char *text, const char *name, int base) {
+    const char *found = strstr(text, name);
     return found ? strtoull(found + strlen(name), NULL, base) : 0;
 }
 
-/* A copy would lose a signal that is pending. */
-static bool can_be_frozen(struct frozen *process, int tid) {
-    static char status[16384];
-    unsigned long long wake = 1ULL << (WAKE_SIGNAL - 1);
+static char status[16384];
+
+bool has_pending_signal(int tid) {
     read_proc(tid, "status", status, sizeof status);
+    unsigned long long ours = 1ULL << (WAKE_SIGNAL - 1) | 1ULL << (SIGCHLD - 1);
+    return (status_field(status, "\nSigPnd:", 16) | status_field(status, "\nShdPnd:", 16)) & ~ours;
+}
+
+static bool can_be_frozen(struct frozen *process, int tid) {
+    bool would_lose_signal = has_pending_signal(tid);
     process->parent = (int)status_field(status, "\nPPid:", 10);
-    if (status_field(status, "\nTracerPid:", 10) || !proc_file_contains(process->pid, "maps", strrchr(state_path, '/')))
+    if (status_field(status, "\nTracerPid:", 10) ||
+        !proc_file_contains(process->pid, "maps", strrchr(state_path, '/')))
         return refuse("traced", process_label(process->pid));
-    bool hears = status_field(status, "\nSigCgt:", 16) & ~status_field(status, "\nSigBlk:", 16) & wake;
-    bool has_pending = (status_field(status, "\nSigPnd:", 16) | status_field(status, "\nShdPnd:", 16)) & ~wake;
-    return (hears && !has_pending) || refuse("signals", process_label(process->pid));
+    unsigned long long heard = status_field(status, "\nSigCgt:", 16) & ~status_field(status, "\nSigBlk:", 16);
+    return (heard >> (WAKE_SIGNAL - 1) & 1 && !would_lose_signal) ||
+           refuse("signals", process_label(process->pid));
 }
 
 static bool enter(struct frozen *process, int pid) {
