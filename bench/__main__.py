@@ -7,7 +7,18 @@ import sys
 
 from bench.measuring import ROOT
 
-PARTS = ("scenario", "turns", "runtimes", "faketime", "scale", "container", "evennia", "tbamud", "census")
+PARTS = (
+    "scenario",
+    "turns",
+    "runtimes",
+    "faketime",
+    "scale",
+    "container",
+    "evennia",
+    "tbamud",
+    "census",
+    "setup",
+)
 
 
 def main():

@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 import sqlalchemy
@@ -185,3 +186,12 @@ def test_an_image_for_another_processor_is_refused_by_the_stepped_clock(make, mo
     monkeypatch.setattr("platform.machine", lambda: "riscv64")
     with pytest.raises(CouldNotTell, match=r"is for a\w+64, and the stepped clock was built for riscv64"):
         start(runtime, sidecar=["sleep", "600"])
+
+
+def test_a_build_argument_can_be_the_version_of_a_package_here(make, project, python_image):
+    (project / "Dockerfile").write_text(
+        f'FROM {python_image}\nARG HERE\nARG ABSENT\nRUN echo "<$HERE><$ABSENT>"; false'
+    )
+    arguments = 'build_args = { HERE = "{version.behave}", ABSENT = "{version.absent}" }'
+    with pytest.raises(CouldNotTell, match=f"<{version('behave')}><>"):
+        make(f'[server]\nready = "Listening on"\n[container]\nbuild = "."\n{arguments}', "container")
