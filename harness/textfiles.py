@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from charset_normalizer import from_bytes
-from charset_normalizer.utils import identify_sig_or_bom
+from charset_normalizer.utils import iana_name, identify_sig_or_bom
 
 from harness.errors import CouldNotTell
 
@@ -19,6 +19,8 @@ from harness.errors import CouldNotTell
 _ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 # Only for a file that begins so. Offered for every file, UTF-16 without a mark hides cp1252 from the library.
 _UNMARKED = {(False, True): ["utf_16_le"], (True, False): ["utf_16_be"]}  # by which of two bytes are zero
+# Ruby's Cucumber takes this line among a file's first comments. One that says UTF-8 is often untrue.
+_DECLARED = re.compile(rb"(?i)(?:\s*#.*\n)*?\s*#\s*encoding\s*:\s*(?!utf)([\w-]+)")
 # An accented letter, a no-break space, a curly quote or a dash, or a byte-order mark.
 _UTF8_READ_AS_CP1252 = re.compile("[\u00c2\u00c3][\u00a0-\u00bf]|\u00e2\u20ac|^\u00ef\u00bb\u00bf")
 
@@ -41,6 +43,8 @@ def decode_file(path: Path) -> Decoded:
     except OSError as error:
         raise CouldNotTell(f"Cannot read {path}: {error.strerror}.") from None
     encodings = _UNMARKED.get((data[:1] == b"\0", data[1:2] == b"\0"), _ENCODINGS)
+    if path.suffix == ".feature" and (declared := _DECLARED.match(data)):
+        encodings = [*_ENCODINGS[:-1], iana_name(declared[1].decode(), strict=False)]
     fitting = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     found = min(fitting, key=lambda each: encodings.index(each.encoding), default=None)
     if found is None:

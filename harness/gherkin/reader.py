@@ -90,6 +90,8 @@ class Reader(Parser):
         match self._feed(token):
             case "TableRow":
                 self._check_row(text)
+            case "BackgroundLine" if is_defined(self._keywords.after_step(self._built.heading.name) or ""):
+                self._note("This step would be taken for a name. Put it on a line of its own.")
             case "Other":
                 self._take_prose(text)
             case None if not self._feed_as_behave_reads(token):
@@ -108,7 +110,9 @@ class Reader(Parser):
 
     def _take_prose(self, text: str) -> None:
         owner, below = self._built.heading, self._lines.prose_after(self._line)
-        if owner.type not in _WITH_STEPS:
+        if owner.type == "examples" and text.endswith("|"):
+            typo: Typo | None = Typo('This table row does not begin with "|". Add it.', None)
+        elif owner.type not in _WITH_STEPS:
             typo = self._typos.in_overview(text, below)
         elif (step := self._keywords.recased(text)) is None:
             typo = self._typos.before_steps(text)
@@ -146,6 +150,8 @@ class Reader(Parser):
                 f"This line is indented less than the doc string of line {start}. Close that, or indent this."
             )
             raise _Hopeless
+        if text.startswith(self._fence) and self._typos.is_gherkin(text[3:].strip()):
+            self._note("What follows the end of a doc string would be lost. Put it on a line of its own.")
         if self._fence != "'''":
             self._feed(token)
         else:

@@ -94,6 +94,8 @@ class Typos:
 
     def step(self, text: str, *, sure: bool) -> Typo | None:
         keywords = self._keywords
+        if text.startswith("*") and self._is_known(text[1:]):
+            return Typo('Put a space after the "*".', f"* {text[1:]}")
         mark = _LIST_MARK.match(text)
         bare = text[mark.end() :] if mark else text
         if self._is_known(bare) and (not mark or sure or _has_value(bare)):

@@ -6,7 +6,7 @@ from tests.oracle import profiles
 from tests.oracle.scenarios import Habits
 
 FENCE = '{ send = "time", expect = "It is hour" }'
-ADVISED_FENCE = r'{ send = "time", expect = "It is hour -?\\d+ of the day\\." }'
+ADVISED_FENCE = '{ send = "time", expect = "It is hour.*" }'
 ON_CHANGE, POLL, QUEUE = "vitals.only_on_change", "vitals.poll", "turn.queue_per_round"
 
 # The game's habits, the wrong claims, the part that fails, and the keys that doctor advises.

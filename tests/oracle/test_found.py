@@ -227,3 +227,13 @@ def test_one_wait_for_late_values_serves_every_players_last_reading(enter):
     before = world_of(game).now
     game.stop()
     assert world_of(game).now - before < 1.2 * SECOND
+
+
+@pytest.mark.parametrize("pulsed", [False, True])
+def test_the_players_own_use_of_the_fences_command_is_not_the_fences_reply(enter, pulsed):
+    _, ann = enter(slow="lag", pulsed=pulsed)
+    for command in ("hit Ann", "time", "hit Ann", "say plugh"):
+        ann.type(command)
+    with pytest.raises(Failed, match="plugh"):
+        ann.expect_no_text("plugh")
+    assert ann.text.count("It is hour") == 1

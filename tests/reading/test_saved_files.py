@@ -173,3 +173,13 @@ def test_own_steps_neither_clash_with_nor_capture_longer_ones(project):
     result = project.behave("--no-capture")
     assert result.code == 0, result
     assert re.findall("bow for <(.*)>", result.out) == ["Ann", "Ann  O\u2019Dea"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("windows-1251", "\u043f\u0438\u0440"), ("Shift_JIS", "\u5263")]
+)
+def test_a_feature_is_read_in_the_encoding_that_it_declares(tmp_path, encoding, word):
+    text = f"# language: en\n# encoding: {encoding}\nFeature: {word}\n"
+    for saved_as in (encoding, "utf-8"):
+        (tmp_path / "a.feature").write_bytes(text.encode(saved_as))
+        assert read_text(tmp_path / "a.feature") == text

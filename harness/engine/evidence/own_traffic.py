@@ -9,7 +9,7 @@ from harness.engine.evidence.commands import Command
 from harness.engine.evidence.timings import Timings
 from harness.errors import CouldNotTell
 from harness.profile import Profile
-from harness.profile.play import YES_OR_NO
+from harness.profile.play import YES_OR_NO, AnsweredCommand
 
 HIDDEN = "\0"  # stands in for a hidden character, so that places in the text stay as they are
 Purpose = Literal["fence", "poll", "creature's poll", "keep-alive"]
@@ -34,6 +34,7 @@ class Request:
 class OwnTraffic:
     def __init__(self, profile: Profile, timings: Timings) -> None:
         self.awaited: list[Request] = []
+        self.unsent: list[Request] = []  # of those
         self.question: str | None = None  # what the game is asking
         self.at_login = False  # whether that is a prompt of the login
         self.doubtful: list[str] = []  # lines hidden as echoes that may have been the game's own
@@ -55,6 +56,16 @@ class OwnTraffic:
         self.await_echo(command)
         self.awaited.append(Request(purpose, command, pattern, covers))
         return self.awaited[-1]
+
+    def request_fences(self, fence: AnsweredCommand, covers: list[Command], now: int) -> None:
+        """The player may have typed the fence's own command, or its start, ahead of one that lags.
+
+        Its reply would pass for ours. So one more is sent for each, and only the last reply counts.
+        """
+        verbs = (command.text.casefold().split()[:1] for command in covers[:-1])
+        alike = sum(fence.send.casefold().startswith(verb[0]) for verb in verbs if verb)
+        for covered in [*[[]] * alike, covers]:
+            self.unsent.append(self.request("fence", fence.send, fence.expect, now, covered))
 
     def awaits(self, purpose: Purpose) -> bool:
         return any(request.purpose == purpose for request in self.awaited)
@@ -132,7 +143,7 @@ class OwnTraffic:
             return False
         self.question = (end[slice(*_lines_of(found, ()))] if found else last_line).strip()
         if self.awaited:
-            request, self.awaited = self.awaited[0], []
+            request, self.awaited, self.unsent = self.awaited[0], [], []
             raise CouldNotTell(
                 f'The game asked "{self.question}" while the harness\'s {request.purpose} '
                 f'"{request.command.text}" was on its way, so that may have answered it. '

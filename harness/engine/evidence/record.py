@@ -161,7 +161,9 @@ class Record:
         if not self._may_send():
             return None
         if turn.fence and (due := self._fence_at()) is not None and now >= due:
-            return own.request("fence", turn.fence.send, turn.fence.expect, now, self.commands.outstanding[:])
+            own.request_fences(turn.fence, self.commands.outstanding[:], now)
+        if own.unsent:
+            return own.unsent.pop(0)
         if self.turns.wants_poll and (now >= self._clear_at or turn.queue_per_round):
             self.turns.wants_poll = False
             return None if own.awaits("poll") else self.poll(now, self._profile.vitals.poll or "")

@@ -10,6 +10,7 @@ from harness.tools.doctor.listener import Heard, Listener
 from harness.tools.inline_toml import inline
 
 _HARMLESS = "time"  # Where a game has no such command, its complaint serves as well.
+_STEADY_WORDS = 3
 _NUMBER = re.compile(r"-?\d+")
 
 
@@ -41,13 +42,13 @@ class Commands:
             yield finding("failed", f"{answered}, which is later than turn.reply_seconds.", keys=keys)
         else:
             yield finding("ok", answered)
-            yield self._order(slow, reply, wait)
+            came_at = next(at for line, at in first if line == reply)
+            yield self._order(slow, reply, wait, _pattern_for([line for line, at in first if at == came_at]))
 
-    def _order(self, slow: str | None, reply: str, wait: int) -> Finding:
+    def _order(self, slow: str | None, reply: str, wait: int, expect: str) -> Finding:
         finding, turn, timings = partial(Finding, "order"), self._turn, self._timings
         order = self._try_slow(slow, reply, wait) if slow else None
         seen = f'"{self._harmless}" {"waits behind" if order == "lag" else "overtakes"} "{slow}"'
-        expect = re.escape(reply).replace("\\ ", " ").replace("0", _NUMBER.pattern)
         no_queue = {"turn.queue_per_round": "false"} if turn.queue_per_round else {}
         no_fence = {"turn.fence": None} if turn.fence else {}
         fence = {} if turn.fence else {"turn.fence": inline({"send": self._harmless, "expect": expect})}
@@ -99,3 +100,9 @@ class Commands:
         *lines, _ = (prompt.sub("", heard.text) if prompt else heard.text).split("\n")
         lines = [_NUMBER.sub("0", line).strip(" >") for line in lines if not line.strip().endswith(echoes)]
         return [line for line in lines if re.search(r"[^\W\d]", line)]
+
+
+def _pattern_for(lines: list[str]) -> str:
+    """Only each line's first words, as the rest may name the game's day."""
+    starts = (re.escape(" ".join(line.split(" ")[:_STEADY_WORDS])).replace("\\ ", " ") for line in lines)
+    return r"[\W\d]*".join(re.sub(r"0\w*", r"-?\\d\\w*", start) + ".*" for start in starts)
