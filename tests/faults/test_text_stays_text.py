@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from harness.gherkin.scenarios import escaped_cell
 from tests.faults.site import ENTER
 from tests.report.browser import open_report
 from tests.report.conftest import chromium, driver  # noqa: F401 - fixtures
@@ -47,7 +48,7 @@ def test_in_sql_and_over_telnet(site, request, engine):
                 And the server logs "[{text}] has come"
                 And the "hero" table has these rows:
                   | name   | motto  |
-                  | {text} | {text} |
+                  | {escaped_cell(text)} | {escaped_cell(text)} |
                 """
             for number, text in enumerate(TEXTS)
         }
