@@ -27,6 +27,7 @@ def test_init_writes_a_project_that_passes(tmp_path):
     init_and_behave(BIN, tmp_path)
 
 
+@pytest.mark.soak
 def test_it_works_installed_from_a_wheel(tmp_path):
     run(sys.executable, "-m", "build", "--outdir", "dist", ROOT, cwd=tmp_path)
     [wheel] = tmp_path.glob("dist/*.whl")

@@ -15,6 +15,7 @@ def example(evennia_project):
     return evennia_project
 
 
+@pytest.mark.soak
 def test_explain_shows_each_cause(example):
     result = example.cli("explain", f"{BALM}:9")
     assert result.code == 0, result

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 
+from harness.clock import date_for_commands
 from harness.errors import CouldNotTell
 from tests.clock.rig import MILLISECOND, PROBES, SECOND, python
 from tests.servers import compile_c, runtimes
@@ -36,7 +37,7 @@ def probe(built):
 
 
 def run_command(clock, *command, still_seconds=60):
-    env = os.environ | clock.date_for_commands(str, still_seconds)
+    env = os.environ | date_for_commands(clock.date(), str, still_seconds)
     return subprocess.check_output(command, env=env, text=True, stderr=subprocess.STDOUT, timeout=20)
 
 

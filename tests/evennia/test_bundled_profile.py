@@ -10,6 +10,7 @@ from harness.game import Game
 from tests.projects import BIN
 
 
+@pytest.mark.soak
 def test_a_stop_runs_the_shutdown_hooks_and_a_restart_keeps_hp(evennia_project):
     with Game("game.toml", project=evennia_project.path) as game:
         game.add_character("Ann", {"hp": 1})

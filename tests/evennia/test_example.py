@@ -35,6 +35,7 @@ def test_it_passes_as_processes_and_the_log_explains_each_change(evennia_project
 
 
 @pytest.mark.container
+@pytest.mark.soak
 def test_it_passes_in_a_container(evennia_project, python_image):
     timelines = check_example(evennia_project, "-D", "runtime=container")
 

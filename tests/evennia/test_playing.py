@@ -30,6 +30,7 @@ def test_an_evmenu_in_columns(rigged):
     check(rigged, scenarios)
 
 
+@pytest.mark.soak
 def test_a_poll_never_answers_a_question(rigged):
     rigged.write("polled.toml", 'extends = "rigged.toml"\nvitals.poll = "conditions"\nturn.marker = false\n')
     with Game("polled.toml", project=rigged.path) as game:
@@ -70,6 +71,7 @@ def test_an_exception_in_a_delay_fails_the_scenario(rigged):
     ["", 'vitals.gmcp = { hp = "Char.Vitals.hp", max_hp = "Char.Vitals.maxhp" }'],
     ids=["prompt", "GMCP"],
 )
+@pytest.mark.soak
 def test_players_stay_on_through_reloads_and_their_vitals_go_on(rigged, vitals):
     rigged.write("vitals.toml", f'extends = "rigged.toml"\n{vitals}\n')
     with Game("vitals.toml", project=rigged.path) as game:
@@ -89,6 +91,7 @@ def test_players_stay_on_through_reloads_and_their_vitals_go_on(rigged, vitals):
         assert sum("successfully reloaded" in line.text for line in game.timeline.log) == 2
 
 
+@pytest.mark.soak
 def test_a_delay_that_outlives_a_reload_still_fails_the_scenario(rigged):
     with pytest.raises(Failed, match="TypeError"), Game("rigged.toml", project=rigged.path) as game:
         game.add_character("Ann")
@@ -101,6 +104,7 @@ def test_a_delay_that_outlives_a_reload_still_fails_the_scenario(rigged):
         ann.wait(6)
 
 
+@pytest.mark.soak
 def test_code_that_breaks_a_reload_fails_the_scenario(rigged):
     with pytest.raises(Failed, match="SyntaxError"), Game("rigged.toml", project=rigged.path) as game:
         game.add_admin()

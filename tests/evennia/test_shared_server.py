@@ -84,6 +84,7 @@ def booted(timeline):
     return any("Evennia Server successfully started" in line.text for line in timeline.log)
 
 
+@pytest.mark.soak
 def test_scenarios_share_a_boot_unless_it_crashed_or_they_ask_for_their_own(evennia_project):
     timelines = run_feature(evennia_project)
 
