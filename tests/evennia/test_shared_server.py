@@ -1,3 +1,5 @@
+import pytest
+
 """One run of behave, looked at from several sides: each boot takes seconds."""
 
 CRASH_COMMAND = """
