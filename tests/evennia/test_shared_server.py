@@ -1,6 +1,6 @@
-import pytest
-
 """One run of behave, looked at from several sides: each boot takes seconds."""
+
+import pytest
 
 CRASH_COMMAND = """
 
