@@ -104,6 +104,8 @@ class _Files:
         """Returns once the changes have stopped: an editor may save in several steps."""
         import watchfiles
 
+        if changed := self._changes():
+            return changed
         folders = {path.parent for path in [*self._seen, *self._places] if path.parent.is_dir()}
         # The time-out finds what came before the watch began, or in a new folder.
         events = watchfiles.watch(
