@@ -6,7 +6,6 @@ from collections.abc import Generator, Iterator
 import pytest
 from _pytest.runner import runtestprotocol  # pytest has no public way to run a test again.
 
-from harness import runtime, seeding
 from harness.engine.provider import ServerLease
 from harness.engine.settings import Settings
 from harness.engine.snapshots.policy import SnapshotPolicy
@@ -15,6 +14,7 @@ from harness.errors import CouldNotTell, did_you_mean
 from harness.game import Game
 from harness.running import interrupts
 from harness.running.results import CUT_SHORT
+from harness.running.run import close_all
 from harness.running.under_pytest.played import PlayedTest
 from harness.running.under_pytest.reporting import reporting_of
 
@@ -91,6 +91,4 @@ class Playing:
     @pytest.hookimpl(trylast=True)  # after the fixtures of a test that was interrupted
     def pytest_sessionfinish(self) -> None:
         with interrupts.held_back():
-            self._templates.close()
-            seeding.close_all()
-            runtime.close_all()
+            close_all(self._templates)
