@@ -92,6 +92,14 @@ class Step:
     observations: list[Observation] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Measured:
+    """What one run gave for a figure that a sweep asked for."""
+
+    value: Value | None
+    why_none: str = ""
+
+
 @dataclass(slots=True)
 class Timeline:
     feature: str = ""
@@ -111,3 +119,4 @@ class Timeline:
     steps: list[Step] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
     log: list[LogLine] = field(default_factory=list)
+    measured: dict[str, Measured] = field(default_factory=dict)  # It is not stored

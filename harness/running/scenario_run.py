@@ -4,7 +4,7 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -23,6 +23,7 @@ from harness.report.words import printable
 from harness.running import interrupts
 from harness.running.comparisons import note_audit, remark_on_repeat
 from harness.running.first_player import FirstPlayer
+from harness.running.measuring import Measure, Meter
 from harness.running.results import Results, overrule
 from harness.steps import Context
 from harness.timeline import Step, Timeline
@@ -42,6 +43,8 @@ class Job:
     recording: bool = False  # an exact value that differs is only noted
     steps: tuple[StepText, ...] | None = None  # in place of the scenario's own, the background's included
     past_failures: bool = False  # whether the steps go on after one has failed
+    measures: tuple[Measure, ...] = ()  # for `Timeline.measured`
+    feature_text: str | None = None  # in place of what the scenario's file holds
 
     @property
     def can_share_a_server(self) -> bool:
@@ -66,6 +69,7 @@ class ScenarioRun:
         self._started = time.perf_counter()
         self._world: World | None = None
         self._game: Game | None = None
+        self._meter: Meter | None = None
         self._obstacle = _OWN_BEFORE_SCENARIO  # raised by the first step, where behave shows it well
         self._steps_done = 0
         self._in_step = False
@@ -88,6 +92,7 @@ class ScenarioRun:
             use_phrases(world.setup.profile.phrases)
             self._announce(game)
             self._game = game
+            self._meter = Meter(world, context, self._job.measures) if self._job.measures else None
         except NotPassed as error:
             self._obstacle = str(error)
 
@@ -106,7 +111,7 @@ class ScenarioRun:
         last = not nested and self._steps_done == self.scenario.step_count
         self._in_step = True
         try:
-            self._play(work, then_finish=last)
+            self._play(work, None if nested else step, then_finish=last)
             if last and self._expects_bug and self.timeline.verdict == "passed":
                 raise _Mended(_MENDED)
             record.status = "passed"
@@ -122,12 +127,15 @@ class ScenarioRun:
     def _expects_bug(self) -> bool:
         return KNOWN_BUG in self.scenario.tags and not self._job.past_failures
 
-    def _play(self, work: Callable[[], None], *, then_finish: bool = False) -> None:
+    def _play(
+        self, work: Callable[[], None], step: StepText | None = None, *, then_finish: bool = False
+    ) -> None:
         if self._game is None or self._world is None:
             raise CouldNotTell(self._obstacle)
         try:
             remembered = dict(self._game.remembered)
-            work()
+            with self._meter.timing(step.line) if self._meter and step else nullcontext():
+                work()
             if self._game.remembered != remembered:
                 self._announce(self._game)
             if then_finish:
@@ -163,6 +171,9 @@ class ScenarioRun:
         try:
             if check_again and finished and self._game and self._lease.server:
                 self._play(self._game.finish)
+            meter, self._meter = self._meter, None
+            if meter and not self._runner.interrupted:
+                meter.read(self.scenario.step_count)
         finally:
             with interrupts.held_back():
                 try:

@@ -15,6 +15,7 @@ from harness.errors import CouldNotTell
 from harness.gherkin import inspection
 from harness.gherkin.command_runner import CommandRunner
 from harness.gherkin.hooks import Fault
+from harness.gherkin.parsing import reread
 from harness.gherkin.problems import Problem
 from harness.gherkin.scenarios import Scenario, StepText
 from harness.profile import Profile
@@ -66,6 +67,7 @@ class Suite(Run):
         self.own_hooks = runner.own_hooks
         self.faults = runner.faults  # Those that nobody takes are raised at the end of the block.
         self._by_location = {scenario.location: scenario for scenario in self.scenarios}
+        self._reread: dict[tuple[str, str], dict[str, Scenario]] = {}  # by path and text
 
     def __enter__(self) -> Self:
         return self
@@ -122,11 +124,21 @@ class Suite(Run):
         return SuiteSpec(Path.cwd(), files, self._runner.tags, self.settings)
 
     def scenario_of(self, job: Job) -> Scenario:
-        if job.location not in self._by_location:
+        known = self._by_location
+        if job.feature_text is not None:
+            known = self.scenarios_in(job.location.rpartition(":")[0], job.feature_text)
+        if job.location not in known:
             raise CouldNotTell(
                 f"There is no scenario at {job.location}. Was the file changed during the run?"
             )
-        return self._by_location[job.location]
+        return known[job.location]
+
+    def scenarios_in(self, path: str, text: str) -> dict[str, Scenario]:
+        """All those of one of the suite's files, by location, if it held this text."""
+        if (path, text) not in self._reread:
+            loaded = next(each for each in self.scenarios if each.path == path)
+            self._reread[path, text] = {each.location: each for each in reread(loaded, text, self.project)}
+        return self._reread[path, text]
 
     def expect_jobs(self, jobs: Sequence[Job]) -> None:
         # A template has its seed and settings inside it, but not its phase.

@@ -23,7 +23,8 @@ def test_no_field_is_left_out():
     data = json.loads(to_json(balm()))
     visit = data["visits"][0]
     turn = visit["turns"][0]
-    never_stored = {"skipped", "audit"}  # A skipped scenario leaves no file, and an audit only a summary.
+    # A skipped scenario leaves no file, an audit only a summary, and a sweep its own table.
+    never_stored = {"skipped", "audit", "measured"}
     stored = {Timeline: data.keys() - {"version"} | never_stored, Visit: visit.keys(), Turn: turn.keys()}
     for kind, keys in stored.items():
         assert keys == {field.name for field in fields(kind)}
