@@ -8,8 +8,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from tests.oracle.judge import WRONG
-from tests.oracle.judge_spans import WholeJudge
+from tests.oracle.judge import WRONG, Judge
 from tests.oracle.play import play
 from tests.oracle.profiles import Profiles
 
@@ -34,7 +33,7 @@ class Trial:
         profile = self._profiles.of(plan.habits)
         steps, truth = play(plan, profile)
         rulings = []
-        for ruling in WholeJudge(plan, steps, truth, fenced="fence" in profile.read_text()).rulings():
+        for ruling in Judge(plan, steps, truth, fenced="fence" in profile.read_text()).rulings():
             rulings.append(ruling)
             if ruling.result in WRONG[:2]:  # What follows a wrong verdict proves nothing more.
                 break

@@ -1,17 +1,19 @@
-"""The judge's rules for steps that count in other units than turns, repeat a command, or reload the game."""
+"""The rules for steps that count in other units than turns, repeat a command, or reload the game."""
 
 import math
 import re
 from itertools import pairwise, product
 
 from tests.oracle.game import ROUND
-from tests.oracle.judge import REPLY, SLACK, Judge, _among, judges
+from tests.oracle.judge.checks import CheckRules
+from tests.oracle.judge.rulings import among, judges
+from tests.oracle.judge.windows import REPLY, SLACK
 from tests.oracle.scenarios import UNITS
 
 ROUNDING = 2
 
 
-class WholeJudge(Judge):
+class Judge(CheckRules):
     def _start(self, visit):
         """The earliest and latest time at which the player's count may stand."""
         first, _, _ = self._end_of(visit, min(visit.counts))
@@ -57,7 +59,7 @@ class WholeJudge(Judge):
     def _after_a_span(self, step):
         visit, _, end = self._span(step)
         self._reach(visit, end)
-        return _among(self._at(visit, step.values["vital"], end), step.values["value"])
+        return among(self._at(visit, step.values["vital"], end), step.values["value"])
 
     @judges('after "{turns}" {unit} my {vital} has changed by {change}')
     def _changed_in_a_span(self, step):
@@ -73,7 +75,7 @@ class WholeJudge(Judge):
             before |= self._on_turn(visit, vital, max(visit.counts))
         self._reach(visit, end)
         changes = {after - first for first, after in product(before, self._at(visit, vital, end))}
-        return _among(changes, step.values["change"])
+        return among(changes, step.values["change"])
 
     def _moment_of_action(self, visit):
         typed = any(command.got.moment == visit.action + 1 for command in self._typed)
@@ -83,17 +85,17 @@ class WholeJudge(Judge):
     def _within_a_span(self, step):
         (visit, start, end), vital, wanted = self._span(step), step.values["vital"], step.values["value"]
         if step.values["unit"] == "seconds":  # Any reading counts, but only the last is sure to be taken.
-            may = _among(self._at(visit, vital, (start[0] - self._delay, end[1])), wanted)
-            right, first = (may - {False}) | (_among(self._at(visit, vital, end), wanted) - {True}), start
+            may = among(self._at(visit, vital, (start[0] - self._delay, end[1])), wanted)
+            right, first = (may - {False}) | (among(self._at(visit, vital, end), wanted) - {True}), start
             times = [start[0], *(e.time for e in self._truth.of("vitals", visit.who) if e.time > start[0])]
             first = [
-                next((t for t in times if True in _among(self._at(visit, vital, (t, t)), wanted)), start[0])
+                next((t for t in times if True in among(self._at(visit, vital, (t, t)), wanted)), start[0])
             ]
         else:
             ends = [
                 self._later(visit, start, n + 1, step.values["unit"]) for n in range(step.values["turns"])
             ]
-            verdicts = [_among(self._at(visit, vital, each), wanted) for each in ends]
+            verdicts = [among(self._at(visit, vital, each), wanted) for each in ends]
             right, first = {any(each) for each in product(*verdicts)}, ends[0]
         self._reach(visit, (first[0], end[1]) if self._passed else end)
         return right
@@ -118,7 +120,7 @@ class WholeJudge(Judge):
         end = self._later(visit, [visit.entered.time] * 2, second, "seconds")
         if end[1] > self._start(visit)[0]:
             self._reach(visit, (end[0], max(end[1], self._start(visit)[1])))
-        return _among(self._at(visit, "HP", end), wanted)
+        return among(self._at(visit, "HP", end), wanted)
 
     @judges('within "{turns}" {unit} I see "{text}"', 'within "{turns}" {unit} I see the pattern "{pattern}"')
     def _see_in_a_span(self, step):
@@ -223,7 +225,7 @@ class WholeJudge(Judge):
     def _counted(self, step, events, first):
         moments = range(first, max(first, self._ended.moment) + 1)
         counts = {sum(e.text.count(step.values["text"]) for e in events if e.moment <= m) for m in moments}
-        return _among(counts, step.values["times"])
+        return among(counts, step.values["times"])
 
     @judges('I remember "{pattern}" as "{name}"')
     def _remember(self, step):
