@@ -148,6 +148,10 @@ class Suite(Run):
         self._provider.templates.expects_many |= max(alike.values(), default=0) > 1
         self.expect(dict.fromkeys(self.scenario_of(job) for job in jobs if job.can_share_a_server))
 
+    def expect_failures(self) -> None:
+        """Many runs are to come, and the caller itself repeats on a fresh boot those that fail on a copy."""
+        self._provider.templates.expects_many = self._provider.templates.expects_failures = True
+
     def run(self, job: Job, scenario: Scenario | None = None) -> Timeline:
         """`scenario` is for one that is not the suite's own.
 

@@ -107,6 +107,8 @@ class SnapshotPolicy:
         has_passed = timeline.verdict == "passed" and not timeline.known_bug
         if has_passed or isinstance(self._loss, NotFrozen):  # A replay would have its outside effects again.
             return ""
+        if self._templates.expects_failures:
+            return ""
         fresh = self._on_fresh_boot(journal)
         if not fresh.by_call and timeline.verdict == "could not tell":
             return ""

@@ -31,6 +31,7 @@ def why_never(setup: Setup) -> str:
 class Templates:
     def __init__(self) -> None:
         self.expects_many = False  # A run of one scenario pays nothing for snapshots.
+        self.expects_failures = False  # They are sought, and the seeker checks them on a fresh boot.
         self._kinds: dict[Hashable, tuple[object, Kind]] = {}
         self._recent: dict[Hashable, Template | None] = {}  # by world, the latest last
         self._owner = os.getpid()
@@ -103,7 +104,9 @@ class Templates:
             loss = loss if isinstance(loss, Signalled) else NotFrozen(effect, template.inputs)
         if isinstance(loss, NotFrozen | Signalled):
             kind.decide(template.inputs, str(loss))
-        if loss:
+        if loss and self.expects_failures:
+            self._close(world)
+        elif loss:
             self._give_up(kind, world, str(loss))
         elif template.copies > 2:
             kind.wasted = 0
