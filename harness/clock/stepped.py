@@ -39,6 +39,8 @@ class SteppedClock:
     ) -> None:
         self.watchdog_seconds = watchdog_seconds
         self.on_wait: Callable[[], None] = lambda: None
+        self.is_held: Callable[[], bool] = lambda: False  # While it is, the watchdog does not count.
+        self.held_seconds = 0.0
         self.endings: list[Ending] = []  # of this launch
         self._seed, self._one_cpu = seed, one_cpu
         self.start = start_date(seed, mid_second=start_mid_second, date=date)
@@ -107,6 +109,10 @@ class SteppedClock:
         if word != "reached":
             raise out_of_reach(*finding.split(" ", 1))
 
+    def processes(self) -> list[int]:
+        """The server's, less its wrappers, by the ids that they have where it runs."""
+        return sorted(map(int, self._ask("processes").split()))
+
     def settle(self, wires: Sequence[Wire]) -> None:
         self._ledger.open_wires(wires)
         self._look()
@@ -141,7 +147,7 @@ class SteppedClock:
 
     def _finish_instant(self, wires: Sequence[Wire]) -> bool:
         """Waits until nothing is running, in flight or due. Says whether that fired a timer."""
-        started = time.monotonic()
+        started = looked_at = time.monotonic()
         fired = False
         looks = 0
         while True:
@@ -162,7 +168,12 @@ class SteppedClock:
                 if looks > QUICK_LOOKS:
                     wait_for_bytes(open_wires, TRANSIT_PAUSE_SECONDS)
                 self._look(thoroughly=looks > QUICK_LOOKS)
-            if time.monotonic() - started > self.watchdog_seconds:
+            spent = time.monotonic() - looked_at
+            looked_at += spent
+            if self.is_held():
+                started += spent
+                self.held_seconds += spent
+            if looked_at - started > self.watchdog_seconds:
                 self.on_wait()
                 raise watchdog_error(report, self.watchdog_seconds)
 

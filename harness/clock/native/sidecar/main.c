@@ -6,6 +6,7 @@
  *   look DISCOVER            a report
  *   run UNTIL ONE_INSTANT    a report, once timers have fired up to UNTIL or a player was written to
  *   reach                    reached | unreached WORD PROCESS
+ *   processes                PID...                    all but wrappers
  *
  * For snapshots, where any answer may be `refused WORD DETAIL`:
  *
@@ -114,6 +115,18 @@ static void report_reach(int fd) {
         dprintf(fd, "reached\n");
 }
 
+static bool is_member(int pid) {
+    for (int i = 0; i < USED(members); i++)
+        if (state->members[i].pid == pid) return true;
+    return false;
+}
+
+static void report_processes(int fd) {
+    for (int i = 0, pid; (pid = watched_pid(i)); i++)
+        if (is_member(pid) || !has_children(pid)) dprintf(fd, "%d ", pid);
+    dprintf(fd, "\n");
+}
+
 /* The harness waits for each answer, so there is never more than one line to read. */
 static bool read_line(int fd, char *line, size_t room) {
     for (size_t size = 0; size < room;) {
@@ -138,6 +151,8 @@ static void serve(int fd) {
             run(fd, NO_TIMERS, false, flag);
         else if (strcmp(line, "reach") == 0)
             report_reach(fd);
+        else if (strcmp(line, "processes") == 0)
+            report_processes(fd);
         else if (!serve_snapshots(fd, line))
             return;
     }

@@ -58,7 +58,7 @@ static const char *why_bypassed(int pid, const char *with_library) {
     return is_stepped(pid) && !is_untraced_go ? with_library : why_not_loaded(pid);
 }
 
-static bool has_children(int pid) {
+bool has_children(int pid) {
     char name[64], children[16];
     snprintf(name, sizeof name, "task/%d/children", pid);
     return read_proc(pid, name, children, sizeof children) > 0;

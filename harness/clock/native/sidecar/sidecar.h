@@ -22,8 +22,11 @@ struct obstacle {
 struct usage { /* it changes whenever the thread gets or leaves a CPU */
     long nanoseconds, arrivals;
 };
+/* A debugger that runs inside the server tells of its threads by their names. */
+enum thread_role { GAME_THREAD, DEBUGGERS_OWN, HELD_BY_DEBUGGER };
 struct thread {
     int pid, tid;
+    enum thread_role role;
     int usage_fd, stat_fd, call_fd, channel_fd, children_fd;
     bool is_proven; /* to have been asleep, with this usage */
     struct usage usage;
@@ -110,6 +113,7 @@ bool wait_until_idle(nanos real_deadline, bool discovering, struct obstacle *obs
 /* reach.c: NULL if the whole server is under the clock, else a word that harness/clock/diagnosis.py knows */
 const char *reach_problem(int *pid);
 const char *why_unstepped(int pid);
+bool has_children(int pid);
 bool is_outside_wrapper(int pid); /* it is not under the clock, and only looks after its children */
 
 /* Why there can be no copy. `word` is one that harness/clock/snapshot.py knows. Always gives false. */

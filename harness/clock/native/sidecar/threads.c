@@ -96,11 +96,18 @@ static bool read_usage(const struct thread *thread, struct usage *usage) {
     return true;
 }
 
+/* harness/tools/debug/startup/mud_harness_debugpy.py gives these names. */
+static enum thread_role role_in(const char *stat) {
+    if (strstr(stat, "(debugger-own)")) return DEBUGGERS_OWN;
+    return strstr(stat, "(debugger-held)") ? HELD_BY_DEBUGGER : GAME_THREAD;
+}
+
 /* Its letter, or 0 if it is gone. */
-static char read_state(const struct thread *thread, int *threads_in_process) {
+static char read_state(struct thread *thread, int *threads_in_process) {
     char text[1024];
     const char *rest = read_text(thread->stat_fd, text, sizeof text) > 0 ? strrchr(text, ')') : NULL;
     if (!rest) return 0;
+    thread->role = role_in(text);
     char letter = rest[2];
     rest++;
     for (int i = 0; rest && i < FIELDS_FROM_STATE_TO_THREADS; i++) rest = strchr(rest + 1, ' ');
@@ -155,10 +162,12 @@ static enum thread_state prove_asleep(struct thread *thread, bool has_run, int *
     /* A main thread that has exited stays listed for as long as the others live. */
     if (!letter || (letter == 'Z' && *threads_in_process <= 1)) return THREAD_ENDED;
     if (letter == 'R' || letter == 'X') return THREAD_RUNNING;
+    if (thread->role == HELD_BY_DEBUGGER) return THREAD_STUCK;
     if (letter == 't' && !is_held_by_tracer(thread->tid)) return has_run ? THREAD_RUNNING : THREAD_STUCK;
     if (letter != 'S' && letter != 'Z' && letter != 't') return THREAD_STUCK;
     if (letter == 'S' && (is_awake(thread, call) || waits_for_fuse(thread))) return THREAD_RUNNING;
-    check_wait(thread, call);
+    /* The debugger's own waits are real, and none of the game's. */
+    check_wait(thread, thread->role == DEBUGGERS_OWN ? "" : call);
     watch_children(thread);
     thread->is_proven = true;
     return THREAD_HAS_RUN;
