@@ -207,6 +207,7 @@ class Server:
             game_port=int(self.values["port"]),
             awaited_ports=_database_ports(self.values),
         )
+        launch.env.update(self.setup.server_env)
         self.runtime.start(self.values, env=launch.env, sidecar=launch.sidecar, launcher=launch.launcher)
 
     def _is_ready(self) -> bool:
@@ -235,20 +236,24 @@ class Server:
 
     def _run_until(self, done: Callable[[], bool], seconds: float, wires: Sequence[Wire] = ()) -> bool:
         """Up to `seconds` of game time, and as many of real time."""
-        deadline = time.monotonic() + seconds
+        deadline = self._real_time() + seconds
         game_limit = self.clock.now + nanoseconds(seconds)
         self.clock.settle(wires)
         while not done():
-            if time.monotonic() > deadline:
+            if self._real_time() > deadline:
                 return False
             if self.clock.now < game_limit:
                 self.clock.advance(min(game_limit, self.clock.now + SECOND), wires, stop_at_any_wake=True)
             else:
                 # It is idle, and its timers have had their chance. Only something outside could wake it.
-                deadline = min(deadline, time.monotonic() + _OUTSIDE_SECONDS)
+                deadline = min(deadline, self._real_time() + _OUTSIDE_SECONDS)
                 time.sleep(0.01)
                 self.clock.settle(wires)
         return True
+
+    def _real_time(self) -> float:
+        """Less what was spent at breakpoints."""
+        return time.monotonic() - (self.clock.held_seconds if isinstance(self.clock, SteppedClock) else 0)
 
     def new_log_lines(self) -> list[LogLine]:
         self._collect_log()

@@ -32,6 +32,7 @@ class Setup:
         self.secrets = Secrets()
         self.secrets.add(self.password)
         self.changed_settings: dict[str, str] = {}
+        self.server_env: dict[str, str] = {}  # what a tool adds to the stepped server's environment
         self.working_on = "start"  # the part of the profile that a failure to start is about
 
     def change_setting(self, name: str, value: str) -> None:

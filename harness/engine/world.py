@@ -51,6 +51,7 @@ class World:
         self.remembered: dict[str, str] = {}
         self.to_remember: set[str] = set()  # the names that the scenario's steps give
         self.started = False
+        self.before_time_moves: Callable[[], None] = lambda: None  # `debug` holds the game in it
         self.crash_allowed = False
         self.crash: str | None = None  # how the server died, where a step expects it to
 
@@ -226,6 +227,7 @@ class World:
 
     def _step(self, until: int | None) -> None:
         if until is not None:
+            self.before_time_moves()
             for client in self.clients:
                 held = client.held_since
                 due = client.record.due if held is None else held + self.timings.reply

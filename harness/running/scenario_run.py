@@ -4,7 +4,7 @@ import shlex
 import sys
 import time
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import cast
@@ -45,6 +45,8 @@ class Job:
     past_failures: bool = False  # whether the steps go on after one has failed
     measures: tuple[Measure, ...] = ()  # for `Timeline.measured`
     feature_text: str | None = None  # in place of what the scenario's file holds
+    # For `debug`. A job that has one runs only in this process.
+    around_step: Callable[[Context, StepText], AbstractContextManager[None]] | None = None
 
     @property
     def can_share_a_server(self) -> bool:
@@ -91,7 +93,7 @@ class ScenarioRun:
             context.player = cast(Player, FirstPlayer(game, world.setup))
             use_phrases(world.setup.profile.phrases)
             self._announce(game)
-            self._game = game
+            self._game, self._context = game, context
             self._meter = Meter(world, context, self._job.measures) if self._job.measures else None
         except NotPassed as error:
             self._obstacle = str(error)
@@ -111,7 +113,9 @@ class ScenarioRun:
         last = not nested and self._steps_done == self.scenario.step_count
         self._in_step = True
         try:
-            self._play(work, None if nested else step, then_finish=last)
+            around = self._job.around_step
+            with around(self._context, step) if around and self._game and not nested else nullcontext():
+                self._play(work, None if nested else step, then_finish=last)
             if last and self._expects_bug and self.timeline.verdict == "passed":
                 raise _Mended(_MENDED)
             record.status = "passed"

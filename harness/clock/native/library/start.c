@@ -49,6 +49,11 @@ static void attach(void) {
     join_server();
 }
 
+/* A debugger that runs inside the server calls this, as it needs real time while game time is frozen. */
+static PER_THREAD bool is_excused;
+
+EXPORT void mud_harness_excuse_thread(bool excused) { is_excused = excused; }
+
 /* Other libraries' constructors may call us before ours has run, and a sanitizer before there is an
  * environment. */
 bool stepping(void) {
@@ -57,7 +62,7 @@ bool stepping(void) {
         tried = true;
         attach();
     }
-    return state != NULL;
+    return state != NULL && !is_excused;
 }
 
 __attribute__((constructor)) static void start(void) {
