@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from harness.errors import CouldNotTell
 from harness.profile import fill
@@ -25,7 +26,7 @@ from harness.runtime.resources import (
     scratch_folder,
 )
 from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Role, Supervisor, is_crash
-from harness.runtime.templates import with_settings, write_templates
+from harness.runtime.templates import place_in, with_settings, write_templates
 
 ONLY_PROCESS = "server"
 _SIDECAR, _FROZEN_COMMAND = "clock-sidecar", "frozen-command"  # No process of a profile can have such a name.
@@ -37,9 +38,19 @@ _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 _Commands = tuple[tuple[str, ...], ...]
 
 
+class Meter(Protocol):
+    """Measures the coverage of the server's processes."""
+
+    server_env: Mapping[str, str]
+    command_env: Mapping[str, str]
+
+    def save(self) -> None: ...
+
+
 class ManagedRuntime(ABC):
     COMMAND_INPUT = f"{layout.OWN_FOLDER}/command.input"
     values: dict[str, str]
+    meter: Meter | None = None
 
     def __init__(
         self, setup: Setup, processes: Mapping[str, Process], directory: str, env: Mapping[str, str]
@@ -58,9 +69,14 @@ class ManagedRuntime(ABC):
         self._awaited: list[tuple[str | None, re.Pattern[str]]] = []
         self._death: str | None = None
         self._laid_out = self._started = self._dirty = self._command_has_ended = False
+        self._laid_out_with: Mapping[str, str] = {}
         self._template_values: dict[str, str] | None = None
         self._resources = resources()
         self._resources.closers.append(self.close)
+
+    @property
+    def setup(self) -> Setup:
+        return self._setup
 
     @abstractmethod
     def path(self, path: Path) -> str: ...
@@ -89,7 +105,7 @@ class ManagedRuntime(ABC):
                 layout.copy_tree(self._prepared(values), self._setup.workdir)
             elif not self._laid_out:
                 layout.copy_sources(self._setup, values)
-        self._laid_out = True
+        self._laid_out, self._laid_out_with = True, values
         self._write_templates(values)
 
     def run(
@@ -140,6 +156,7 @@ class ManagedRuntime(ABC):
         ours: Mapping[str, str],
     ) -> Job:
         values = self._complete(values)
+        ours = {**ours, **self.meter.command_env} if self.meter else ours
         env, in_front = _split(self._environment(values), {**_AFTER_PRELOADS, **ours} if ours else {})
         output, given = self._own_file("command.output"), self._setup.workdir / self.COMMAND_INPUT
         files = self.path(output), self.path(given)
@@ -154,6 +171,7 @@ class ManagedRuntime(ABC):
         if self._template_values is not None:
             self._write_templates(values)
         directory = self._folder(values)
+        env = {**self.meter.server_env, **env} if self.meter else env
         with disk_errors("open the server's log"):
             if self._logs:
                 self._earlier_lines += self._logs.read(to_the_end=True)
@@ -235,6 +253,7 @@ class ManagedRuntime(ABC):
 
     def terminate(self) -> None:
         if self._started and self._supervisor:
+            self._save_coverage()
             self._supervisor.terminate([name for name in self._server.stop if name in self._processes])
 
     def running(self) -> bool:
@@ -243,8 +262,13 @@ class ManagedRuntime(ABC):
     def kill(self) -> None:
         if self._dirty and self._supervisor:
             self.death()
+            self._save_coverage()
             self._supervisor.kill()
         self._started = self._dirty = False
+
+    def _save_coverage(self) -> None:
+        if self.meter and self._started:
+            self.meter.save()
 
     def close(self) -> None:
         supervisor, self._supervisor = self._supervisor, None
@@ -317,6 +341,13 @@ class ManagedRuntime(ABC):
         self.kill()
         return f"did not end within {self._server.prepare_seconds:g} s (server.prepare_seconds)"
 
+    def copied(self) -> dict[Path, Path]:
+        """The sources in server.copy, by their places in the scratch folder."""
+        setup, values = self._setup, self._laid_out_with
+        return {
+            place_in(setup, to, values): setup.local_path(of, values) for to, of in self._server.copy.items()
+        }
+
     def sources(self, values: Mapping[str, str]) -> str:
         """A digest that changes with the files from which the scratch folder is laid out."""
         values, server = self._complete(values), self._server
@@ -374,6 +405,7 @@ class ManagedRuntime(ABC):
         """So that nothing of this scenario gets into the cache."""
         setup = dataclasses.replace(self._setup, workdir=scratch_folder())
         twin = self._twin(setup)
+        twin.meter = self.meter
 
         def run(commands: _Commands) -> None:
             for command in commands:

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "coverage.h"
 #include "library.h"
 
 char snapshot_path[PATH_MAX];
@@ -37,8 +38,7 @@ void stop_until_copied(void) {
     errno = saved_errno;
 }
 
-/* Not snprintf, which a signal handler must not call. */
-static char *with_number(char text[32], unsigned number) {
+char *with_number(char text[32], unsigned number) {
     char digits[12];
     size_t count = 0, end = strlen(text);
     for (; number || !count; number /= 10) digits[count++] = (char)('0' + number % 10);

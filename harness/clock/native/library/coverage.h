@@ -1,0 +1,7 @@
+#pragma once
+
+/* coverage.c: does nothing unless coverage is measured. A signal handler may call it. */
+void save_coverage(void);
+
+/* template.c: appends to `text`. Not snprintf, which a signal handler must not call. */
+char *with_number(char text[32], unsigned number);

@@ -1,0 +1,126 @@
+"""Has one server's processes save their coverage in its scratch folder, and collects that."""
+
+import os
+import re
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from harness.coverage import python
+from harness.coverage.gcov import GcovReader
+from harness.coverage.lines import Coverage, Source, add_source
+from harness.coverage.origins import Origins, text_digest
+from harness.errors import CouldNotTell
+
+# These follow library/coverage.c, state.h and startup/sitecustomize.py.
+_VARIABLE = "MUD_HARNESS_COVERAGE"
+_MARK = "native.mark"
+_NATIVE_SIGNAL, _PYTHON_SIGNAL = 57, 58
+_PYTHON_TRACER = b"/coverage/tracer."
+# The C library lets no program block it. A frozen template has, and must not be signalled.
+_FROZEN_SIGNAL = 32
+_AT_EXIT = "exit.gcov"
+_ANSWER_SECONDS = 10
+_NOTHING = (
+    "The server ran none of its own code in a way that can be measured. Build C or C++ with GCC, with "
+    "--coverage for compiling and for linking, and neither static nor stripped. Start Python without -I, -E "
+    "and -S, and name an installed game in MUD_HARNESS_COVERAGE_PACKAGES. No other language is measured."
+)
+
+
+class Meter:
+    def __init__(
+        self,
+        folder: Path,
+        preload: Mapping[str, str],
+        ancestor: Callable[[], int | None],
+        origins: Callable[[], Origins],
+    ) -> None:
+        """`folder` must be put back with the rest for each copy of a template."""
+        self._folder, self._ancestor, self._origins = folder, ancestor, origins
+        folder.mkdir(parents=True)
+        (folder / _MARK).write_bytes(b"\0")
+        # Without a prefix, the counters would be written where the game was built.
+        self.command_env = {"GCOV_PREFIX": str(folder / "commands"), "GCOV_PREFIX_STRIP": "0"}
+        self.server_env = {
+            **preload,
+            **self.command_env,
+            "GCOV_PREFIX": str(folder / _AT_EXIT),
+            "PYTHONPATH": str(Path(__file__).with_name("startup")),
+            _VARIABLE: str(folder),
+        }
+        self.rewind()
+
+    def rewind(self) -> None:
+        """For a new copy of a template."""
+        self._gcov, self._problem = GcovReader(), ""
+
+    def take(self) -> Coverage:
+        """What has run since the last call. The server goes on as if it had not been asked."""
+        self.save()
+        coverage, origins = Coverage(problem=self._problem), self._origins()
+        self._problem = ""
+        saves = sorted(path for path in self._folder.iterdir() if path.suffix in (".gcov", ".lines"))
+        try:
+            for path, source in self._read(saves, origins):
+                add_source(coverage.files, origins.name_of(path), replace(source, digest=text_digest(path)))
+            if not coverage.files and not coverage.problem:
+                coverage.problem = _NOTHING
+        except (CouldNotTell, OSError) as error:
+            coverage.problem = str(error)
+        for save in saves:
+            shutil.rmtree(save) if save.is_dir() else save.unlink()
+        return coverage
+
+    def _read(self, saves: list[Path], origins: Origins) -> Iterator[tuple[Path, Source]]:
+        yield from python.read([save for save in saves if save.suffix == ".lines"], origins)
+        for dump in (save for save in saves if save.suffix == ".gcov"):
+            yield from self._gcov.read(dump, dump.name.rpartition("-")[0], origins)
+
+    def save(self) -> None:
+        """Due before the server is ended by a signal."""
+        ancestor = self._ancestor()
+        for pid in _descendants(ancestor) if ancestor else ():
+            with suppress(FileNotFoundError, ProcessLookupError, PermissionError):  # It has just ended.
+                maps = Path(f"/proc/{pid}/maps").read_bytes()
+                if f"/{_MARK}".encode() in maps:
+                    self._ask(pid, _NATIVE_SIGNAL, "gcov")
+                if _PYTHON_TRACER in maps:
+                    self._ask(pid, _PYTHON_SIGNAL, "lines")
+
+    def _ask(self, pid: int, signal: int, suffix: str) -> None:
+        status = _status(pid)
+        if _has(status["SigBlk"], _FROZEN_SIGNAL):
+            return
+        if _has(status["SigCgt"], signal):  # Otherwise it would end the process.
+            earlier = set(self._folder.glob(pattern := f"{pid}-*.{suffix}"))
+            os.kill(pid, signal)
+            deadline = time.monotonic() + _ANSWER_SECONDS
+            while time.monotonic() < deadline:
+                if set(self._folder.glob(pattern)) - earlier or _status(pid)["State"] in "ZX":
+                    return
+                time.sleep(0.002)
+        self._problem = (
+            f'The server\'s process "{status["Name"]}" did not save its lines when asked. It may be stuck, '
+            f"or have blocked or reset signal {signal}."
+        )
+
+
+def _status(pid: int) -> dict[str, str]:
+    return dict(re.findall(r"(?m)^(\w+):\s(\S*)", Path(f"/proc/{pid}/status").read_text(errors="replace")))
+
+
+def _has(mask: str, signal: int) -> bool:
+    return bool(int(mask, 16) >> signal - 1 & 1)
+
+
+def _descendants(pid: int) -> list[int]:
+    children: list[int] = []
+    with suppress(OSError):
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with suppress(OSError):
+                children += map(int, (thread / "children").read_text().split())
+    return [each for child in children for each in (child, *_descendants(child))]
