@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from harness.coverage import Coverage
 from harness.values import Number, Value
 
 Verdict = Literal["passed", "failed", "could not tell"]
@@ -112,6 +113,7 @@ class Timeline:
     known_bug: bool = False  # it failed, as its tag says it does, so the verdict is "passed"
     skipped: bool = False  # by the project's own hook or step. Such a timeline is not stored
     audit: str | None = None  # empty if a copy was the same, or else why there was none. It is not stored
+    coverage: Coverage | None = None  # if it was asked for. It is stored for the run as a whole
     rerun: str = ""
     real_seconds: float = 0
     screen: tuple[int, int] = (80, 25)  # columns, rows

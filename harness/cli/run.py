@@ -55,6 +55,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="play each scenario on a fresh boot and on a copy, and compare the two",
     )
+    parser.add_argument(
+        "--coverage",
+        action="append_const",
+        dest="define",
+        const="line_coverage=on",
+        help="measure which lines of a Python, C or C++ server run, and write coverage.lcov",
+    )
     add_settings(parser)
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from harness.clock import Clock, RealClock, Refusal, SteppedClock, Wire, date_for_commands, library_folder
 from harness.engine.evidence import nanoseconds
+from harness.engine.metering import meter_for
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.profile import fill
@@ -91,6 +92,7 @@ class Server:
         # Registered twice: the server must be gone before its database is dropped.
         cleanup.callback(self.runtime.close)
         self.values = {**self.runtime.values, **setup.values()}
+        self.meter = meter_for(self.runtime) if settings.line_coverage == "on" else None
         if url is None and profile.database and profile.database.url:
             url = fill(profile.database.url, self.values)
         setup.working_on = "seeding"

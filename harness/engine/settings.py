@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, fields
 from functools import cache
 
 from harness.clock import stepping_problem
+from harness.engine.metering import require_measurable
 from harness.errors import CouldNotTell, did_you_mean
 from harness.profile.loading import default_name
 from harness.runtime import KINDS
@@ -28,14 +29,18 @@ class Settings:
     phase: float = 0  # seconds of game time between the server's start and the first login
     database: str | None = None  # a URL, in place of the profile's
     snapshot: str = "on"
+    line_coverage: str = "off"
 
     def __post_init__(self) -> None:
-        for name, choices in (("runtime", KINDS), ("clock", CLOCKS), ("snapshot", _SNAPSHOTS)):
+        allowed = {"runtime": KINDS, "clock": CLOCKS, "snapshot": _SNAPSHOTS, "line_coverage": ("on", "off")}
+        for name, choices in allowed.items():
             value = getattr(self, name)
             if value is not None and value not in choices:
                 raise CouldNotTell(f'The setting {name} cannot be "{value}".{did_you_mean(value, choices)}')
         if not 0 <= self.phase < math.inf:
             raise CouldNotTell(f"The setting phase must be 0 or more, not {self.phase:g}.")
+        if self.line_coverage == "on":
+            require_measurable(self.runtime)
 
     @classmethod
     def names(cls) -> list[str]:
@@ -44,7 +49,7 @@ class Settings:
     @classmethod
     def of_the_game(cls) -> list[str]:
         """Those that can change a result."""
-        return [name for name in cls.names() if name != "snapshot"]
+        return [name for name in cls.names() if name not in ("snapshot", "line_coverage")]
 
     @classmethod
     def parse(cls, given: Mapping[str, str]) -> "Settings":
@@ -68,6 +73,7 @@ class Settings:
             phase=float(phase),
             database=given.get("database"),
             snapshot=given.get("snapshot", "on"),
+            line_coverage=given.get("line_coverage", "off"),
         )
 
     def as_text(self) -> dict[str, str]:

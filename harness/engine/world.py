@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Concatenate, ParamSpec, TypeVar
 
+from harness.coverage import Coverage
 from harness.engine.check_log import CheckLog
 from harness.engine.client import Client
 from harness.engine.evidence import Evidence, Sought, nanoseconds
@@ -43,6 +44,7 @@ class World:
             settings=setup.settings.as_text(),
             screen=(profile.connection.columns, profile.connection.rows),
             explained=sorted({cause.vital for cause in profile.log.causes.values()}),
+            coverage=Coverage() if setup.settings.line_coverage == "on" else None,
         )
         self.checks = CheckLog(self.timeline)
         self.log = Log(profile.log)
@@ -130,6 +132,8 @@ class World:
     def close(self) -> None:
         if self.started:
             try:
+                if self.server.meter:  # Before the players leave, which the server would see at its own pace.
+                    self.timeline.coverage = self.server.meter.take()
                 self.hang_up_all()
                 self.hide_secrets()
             finally:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from harness.coverage.stored import LCOV, STORED
 from harness.report.entries import TIMELINE
 
 RUNS_KEPT = 20
@@ -53,7 +54,7 @@ def _remove_run(run: Path) -> None:
         if folder.is_dir() and not folder.is_symlink():
             with suppress(OSError):
                 _remove(folder, TIMELINE, TRANSCRIPT, SERVER_LOG)
-    _remove(run, REPORT, JUNIT, SHARD)
+    _remove(run, REPORT, JUNIT, SHARD, LCOV, STORED)
 
 
 def _remove(folder: Path, *our_files: str) -> None:

@@ -47,6 +47,10 @@ class ProcessRuntime(ManagedRuntime):
         super().start(values, env=env, sidecar=sidecar, launcher=launcher)
         self._must_watch = not sidecar  # The stepped clock's sidecar sees behind wrappers itself.
 
+    def ancestor(self) -> int | None:
+        """The process from which all of the server's descend."""
+        return self._supervisor.pid if isinstance(self._supervisor, ProcessSupervisor) else None
+
     def read_log(self) -> list[Line]:
         lines = super().read_log()
         if self._must_watch and self.ready() and isinstance(self._supervisor, ProcessSupervisor):

@@ -47,6 +47,10 @@ class ProcessSupervisor:
         _supervisors.append(self)
         self._resources.closers.append(self._dismiss)
 
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
     def take(self) -> bool:
         try:
             return self._vacancy.pop() and self._process.poll() is None

@@ -1,6 +1,7 @@
 /* Timed waits: the thread registers a timer and blocks for real, until the sidecar signals it. */
 #include <pthread.h>
 
+#include "coverage.h"
 #include "library.h"
 
 #define FAR_FUTURE_SECONDS (1LL << 33)
@@ -11,7 +12,8 @@ static PER_THREAD struct timespec deadline;
 
 /* Lock and condition waits retry after a signal, and read their deadline again: moving it ends them. */
 static void on_wake(int signal, siginfo_t *info, void *frame) {
-    (void)signal, (void)info;
+    (void)signal;
+    if (info->si_code == SI_USER) save_coverage(); /* The sidecar never uses kill(). */
     woken = true;
     if (state && state->settings.now >= current_due) deadline.tv_sec = 0;
     freeze_if_ordered(frame);
