@@ -107,6 +107,7 @@ void announce_process(int pid);
 void allow_inspection(void);
 
 /* endings.c */
+bool is_crash(int signal);
 void note_member(int pid);
 void note_status(int pid, int status); /* as waitpid gives it */
 
@@ -128,7 +129,8 @@ void preload_for(enum program_kind kind);
 /* A getrandom with these flags is a word to the tracer, which answers 1 if it goes on stepping the caller. */
 enum { TRACER_FLAGS = 0x6d756400, ASKING_TRACER = 0, OFFERING_LIBRARY = 1 };
 static inline bool tracer_steps_us(int word) {
-    return kernel_call(SYS_getrandom, 0, word, TRACER_FLAGS, 0, 0, 0) == 1;
+    char unused; /* valgrind would report a null pointer as the game's fault */
+    return kernel_call(SYS_getrandom, (long)&unused, word, TRACER_FLAGS, 0, 0, 0) == 1;
 }
 
 /* links.c */

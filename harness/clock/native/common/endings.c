@@ -13,7 +13,7 @@ void note_member(int pid) {
     }
 }
 
-static bool is_crash(int signal) {
+bool is_crash(int signal) {
     return signal == SIGSEGV || signal == SIGBUS || signal == SIGABRT || signal == SIGFPE ||
            signal == SIGILL || signal == SIGTRAP || signal == SIGSYS;
 }
