@@ -14,7 +14,7 @@ from harness.timeline import Timeline
 Item = TypeVar("Item")
 
 
-def add_execution(parser: argparse.ArgumentParser) -> None:
+def add_execution(parser: argparse.ArgumentParser, *, cluster: bool = True) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "-j",
@@ -24,7 +24,12 @@ def add_execution(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="run N scenarios at a time, or with `auto` one for each core (default 1)",
     )
-    where.add_argument("--cluster", metavar="ADDRESS", help="run on the Dask cluster that has this scheduler")
+    if cluster:
+        where.add_argument(
+            "--cluster", metavar="ADDRESS", help="run on the Dask cluster that has this scheduler"
+        )
+    else:
+        parser.set_defaults(cluster=None)
 
 
 def executor(args: argparse.Namespace) -> Execute:

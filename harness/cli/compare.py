@@ -1,7 +1,7 @@
 """Run the features on two profiles or builds, and show where each scenario first differs.
 
 What the steps expect does not matter. Exits 0 if every scenario is the same, 1 if one differs and 2 if that
-could not be told.
+could not be told. With --seeds it compares figures instead, and exits 1 if one moved by more than chance.
 """
 
 import argparse
@@ -9,11 +9,18 @@ from collections import Counter
 from textwrap import indent
 
 from harness.cli import _execution, _options
+from harness.cli._figures import add_figures, wants_figures
 from harness.errors import CouldNotTell
 from harness.report.words import counted, one_line
 from harness.running.suite import Suite
+from harness.tools.balance.intervals import FEWEST_VALUES
+from harness.tools.balance.measures import measures_for
+from harness.tools.balance.saving import Files
+from harness.tools.balance.shifts import shifts_of
+from harness.tools.balance.tables import as_text, compare_sections
 from harness.tools.compare.comparing import compare
 from harness.tools.compare.sides import Side
+from harness.tools.seeds import parse_seeds, require_room
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
             metavar="NAME=VALUE",
             help=f"an environment variable for the {side} side",
         )
+    figures = add_figures(parser, "With --seeds, say which of them moved by more than chance.")
+    figures.add_argument("--seeds", help="run each side with each of these, such as 1..200")
+    _execution.add_execution(parser, cluster=False)
     _options.add_settings(parser)
 
 
@@ -44,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         raise CouldNotTell(
             "Say what to compare: --old PROFILE --new PROFILE, or one of those, --old-env or --new-env."
         )
-    results: Counter[str] = Counter()
+    seeds = _seeds(args)
     with Suite(args.paths, tags=args.tags, settings=_options.settings_of(args)) as suite:
         old = Side.parse("old", args.old, args.old_env, suite.settings)
         new = Side.parse("new", args.new, args.new_env, suite.settings)
@@ -52,23 +62,58 @@ def run(args: argparse.Namespace) -> int:
             raise CouldNotTell(
                 "The two sides are alike. Tell them apart with --old, --new, --old-env or --new-env."
             )
-        scenarios = suite.require_scenarios()
-        before = list(_execution.progress(old.run(suite, scenarios), len(scenarios)))
-        for was, now in zip(
-            before, _execution.progress(new.run(suite, scenarios), len(scenarios)), strict=True
-        ):
-            comparison = compare(was, now)
-            results[comparison.result] += 1
-            if comparison.detail:
-                _execution.say(f"{one_line(was.name)} ({was.location})\n{indent(comparison.detail, '  ')}\n")
-    tally = ", ".join(
-        f"{number} {result}" for result, number in sorted(results.items(), key=_most_telling_first)
-    )
-    print(f"{counted(len(scenarios), 'scenario')}: {tally}.")
-    if results["different"]:
+        results = _by_figures(args, suite, (old, new), seeds) if seeds else _by_turns(args, suite, (old, new))
+    if results["different"] or results["moved"]:
         return 1
-    return 0 if results["same"] and not results["could not tell"] else 2
+    return 0 if (results["same"] or results["within chance"]) and not results["could not tell"] else 2
 
 
-def _most_telling_first(item: tuple[str, int]) -> int:
-    return ["different", "could not tell", "same", "skipped"].index(item[0])
+def _seeds(args: argparse.Namespace) -> list[int]:
+    if args.seeds is None:
+        if wants_figures(args):
+            raise CouldNotTell("Figures take many runs. Add --seeds, such as --seeds 1..200.")
+        return []
+    if "seed" in _options.settings_of(args) or any(text.startswith("seed=") for text in args.old + args.new):
+        raise CouldNotTell("--seeds cannot go with the setting seed. Give one of them.")
+    if len(seeds := parse_seeds(args.seeds)) < FEWEST_VALUES:
+        raise CouldNotTell(
+            f"It takes {FEWEST_VALUES} seeds or more to tell a change from chance, and --seeds has "
+            f"{len(seeds)}. Give a range, such as 1..200."
+        )
+    return seeds
+
+
+def _by_turns(args: argparse.Namespace, suite: Suite, sides: tuple[Side, Side]) -> Counter[str]:
+    results: Counter[str] = Counter()
+    scenarios, execute = suite.require_scenarios(), _execution.executor(args)
+    before, after = (side.run(suite, scenarios, execute, here=args.jobs == 1) for side in sides)
+    for was, now in zip(list(before), after, strict=True):
+        comparison = compare(was, now)
+        results[comparison.result] += 1
+        if comparison.detail:
+            _execution.say(f"{one_line(was.name)} ({was.location})\n{indent(comparison.detail, '  ')}\n")
+    print(_tally(results, "scenario"))
+    return results
+
+
+def _by_figures(
+    args: argparse.Namespace, suite: Suite, sides: tuple[Side, Side], seeds: list[int]
+) -> Counter[str]:
+    measures = measures_for(suite, args.measure)
+    require_room(len(measures) * len(seeds) * len(sides))
+    files = Files(suite.project, args.report, args.csv)
+    old, new = (side.sample(suite, seeds, measures, _execution.executor(args)) for side in sides)
+    shifts = shifts_of(list(zip(old, new, strict=True)))
+    sections, results = compare_sections(shifts), Counter[str](shift.result for shift in shifts)
+    summary = _tally(results, "figure")
+    if not args.measure:
+        summary += "\nOnly the share of runs that pass was compared. Name other figures with --measure."
+    print(*map(as_text, sections), summary, sep="\n\n")
+    print(files.write(summary, sections, old + new))
+    return results
+
+
+def _tally(results: Counter[str], noun: str) -> str:
+    most_telling_first = ("different", "moved", "could not tell", "within chance", "same", "skipped")
+    tally = ", ".join(f"{results[result]} {result}" for result in most_telling_first if results[result])
+    return f"{counted(results.total(), noun)}: {tally}."

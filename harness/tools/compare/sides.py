@@ -10,9 +10,13 @@ from typing import Self
 from harness.engine.settings import Settings
 from harness.errors import CouldNotTell, did_you_mean, nearest
 from harness.gherkin.scenarios import Scenario
+from harness.running.jobs import Execute
+from harness.running.measuring import Measure
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.timeline import Timeline
+from harness.tools.balance.figures import Sample, Series
+from harness.tools.ordering import run_in_order
 
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
 
@@ -44,16 +48,40 @@ class Side:
     def is_like(self, other: "Side") -> bool:
         return (self.settings, self.environment) == (other.settings, other.environment)
 
-    def run(self, suite: Suite, scenarios: Sequence[Scenario]) -> Iterator[Timeline]:
-        """Each scenario to its end, whatever its steps expect."""
+    def run(
+        self, suite: Suite, scenarios: Sequence[Scenario], execute: Execute, *, here: bool
+    ) -> Iterator[Timeline]:
+        """Each scenario to its end, whatever its steps expect. `here` says that no workers will run them."""
+        jobs = [Job(each.location, self.settings, recording=True, past_failures=True) for each in scenarios]
         with self._in_force():
-            suite.expect(scenarios, self.settings)
-            for scenario in scenarios:
-                yield suite.run(Job(scenario.location, self.settings, recording=True, past_failures=True))
+            if here:
+                suite.expect(scenarios, self.settings)
+            yield from run_in_order(execute, suite, jobs)
             suite.leave_feature()
+
+    def sample(
+        self,
+        suite: Suite,
+        seeds: Sequence[int],
+        measures: Mapping[str, tuple[Measure, ...]],
+        execute: Execute,
+    ) -> list[Series]:
+        """Each scenario under each seed. Here a failed check ends a run, as it does in a sweep."""
+        every = [
+            Series(scenario, [measure.text for measure in measures[scenario.location]], side=self.name)
+            for scenario in {scenario.location: scenario for scenario in suite.scenarios}.values()
+        ]
+        runs = [(series, series.scenario.location, seed) for series in every for seed in seeds]
+        jobs = [Job(at, self.settings | {"seed": str(seed)}, measures=measures[at]) for _, at, seed in runs]
+        with self._in_force():
+            for (series, _, seed), timeline in zip(runs, run_in_order(execute, suite, jobs), strict=True):
+                series.samples.append(Sample.of(seed, timeline))
+            suite.leave_feature()
+        return every
 
     @contextmanager
     def _in_force(self) -> Iterator[None]:
+        """Workers that start meanwhile inherit its environment."""
         environment = dict(os.environ)
         os.environ.update(self.environment)
         try:

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from harness.gherkin.matching import meaning_of
 from harness.gherkin.scenarios import Scenario
 from harness.report.words import counted, one_line
+from harness.running.jobs import Execute
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.timeline import Timeline
 from harness.tools.mutate.mutants import mutants_of
+from harness.tools.ordering import run_in_order
 from harness.tools.outcomes import breaks_invariant, failed_step, headline, is_server_trouble
 
 
@@ -34,31 +36,50 @@ class Mutated:
     steps: list[MutatedStep] = field(default_factory=list)
 
 
-def mutate(suite: Suite, scenario: Scenario) -> Mutated:
-    steps, original = scenario.steps, suite.run(Job(scenario.location))
+@dataclass(frozen=True)
+class _Trial:
+    job: Job
+    step: MutatedStep
+    change: str
+    own_lines: set[int]
+
+
+def mutate(suite: Suite, scenarios: Sequence[Scenario], execute: Execute) -> list[Mutated]:
+    # With its steps spelled out, the original gets a server of its own, as each mutant does.
+    originals = [Job(scenario.location, steps=tuple(scenario.steps)) for scenario in scenarios]
+    results: list[Mutated] = []
+    trials: list[_Trial] = []
+    for scenario, original in zip(scenarios, run_in_order(execute, suite, originals), strict=True):
+        result, planned = _plan(scenario, original)
+        results.append(result)
+        trials += planned
+    timelines = run_in_order(execute, suite, [trial.job for trial in trials])
+    for trial, timeline in zip(trials, timelines, strict=True):
+        if timeline.verdict == "passed":
+            trial.step.unnoticed.append(trial.change)
+        elif _an_assertion_failed(timeline, trial.own_lines):
+            trial.step.noticed.append(trial.change)
+        else:
+            trial.step.no_evidence.append(trial.change)
+    return results
+
+
+def _plan(scenario: Scenario, original: Timeline) -> tuple[Mutated, list[_Trial]]:
     if original.verdict != "passed" or original.known_bug:
-        return Mutated(scenario, obstacle=headline(original.message))
+        return Mutated(scenario, obstacle=headline(original.message)), []
+    steps = scenario.steps
     # A project's own step may assert by itself, which the harness cannot count.
     own_lines = {step.line for step in steps if meaning_of(step).entry is None}
     if not own_lines and not any(record.assertions for record in original.steps):
-        return Mutated(scenario, asserts_nothing=True)
-    result = Mutated(scenario)
+        return Mutated(scenario, asserts_nothing=True), []
+    result, trials = Mutated(scenario), []
     for index, record in enumerate(original.steps):
-        if not record.seeds:
-            continue
-        tried = MutatedStep(record.line, record.text)
-        for mutant in mutants_of(steps[index]):
-            timeline = suite.run(
-                Job(scenario.location, steps=(*steps[:index], *mutant.steps, *steps[index + 1 :]))
-            )
-            if timeline.verdict == "passed":
-                tried.unnoticed.append(mutant.change)
-            elif _an_assertion_failed(timeline, own_lines):
-                tried.noticed.append(mutant.change)
-            else:
-                tried.no_evidence.append(mutant.change)
-        result.steps.append(tried)
-    return result
+        if record.seeds:
+            result.steps.append(MutatedStep(record.line, record.text))
+            for mutant in mutants_of(steps[index]):
+                job = Job(scenario.location, steps=(*steps[:index], *mutant.steps, *steps[index + 1 :]))
+                trials.append(_Trial(job, result.steps[-1], mutant.change, own_lines))
+    return result, trials
 
 
 def _an_assertion_failed(timeline: Timeline, own_lines: set[int]) -> bool:

@@ -5,7 +5,7 @@ they repeat and that they read back as they were written.
 """
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from harness.errors import CouldNotTell
 from harness.gherkin.grammar import QUOTES
 from harness.gherkin.scenarios import KNOWN_BUG, Scenario
 from harness.report.words import one_line, printable
+from harness.running.jobs import Execute
 from harness.running.suite import Suite
 from harness.textfiles import decode_file, write_atomically
 from harness.timeline import Timeline, Verdict
 from harness.tools.record.notes import notes_for
 from harness.tools.record.places import lines_of
 from harness.tools.record.source import Place, Source
-from harness.tools.record.trial import Sighting, Trial
+from harness.tools.record.trial import Sighting, Trial, run_trials
 
 
 @dataclass(frozen=True)
@@ -38,35 +39,57 @@ class Recorded:
     problems: list[Refusal] = field(default_factory=list)
 
 
+def record(suite: Suite, recordings: Sequence["Recording"], execute: Execute) -> Iterator[Recorded]:
+    """The files go through each run together, so that workers have all their scenarios to share."""
+    for plan in (Recording.first_run, Recording.wider_run, Recording.second_run):
+        run_trials(suite, [plan(recording) for recording in recordings], execute)
+    return (recording.finish() for recording in recordings)
+
+
 class Recording:
     def __init__(self, suite: Suite, scenarios: Sequence[Scenario], *, update: bool, annotate: bool) -> None:
         """`scenarios` are all of one file."""
         self._suite, self._update, self._annotate = suite, update, annotate
-        self._loaded = scenarios[0]
-        self._path = Path(self._loaded.file)
+        self._path = Path(scenarios[0].file)
         self._file = decode_file(self._path)
         self._source = Source(self._file.text)
         self._chosen = {scenario.line for scenario in scenarios}
         self._outcome = Recorded(scenarios[0].path)
-        self._first = Trial(suite, self._loaded, self._source)
+        self._first = Trial(suite, self._outcome.file, self._source)
+        self._wrong: dict[Place, list[Sighting]] = {}
+        self._values: dict[Place, str] = {}
+        self._second: Trial | None = None
         if not self._chosen <= self._first.scenarios.keys():
             raise self._changed()
 
-    def perform(self) -> Recorded:
-        sightings = self._run_first()
-        values = {
+    def first_run(self) -> tuple[Trial, Collection[int]]:
+        return self._first, self._chosen
+
+    def wider_run(self) -> tuple[Trial, Collection[int]]:
+        """The first again, if a value to be changed is shared with scenarios that were not chosen."""
+        wrong = [place for place in self._mismatches() if isinstance(place, Place)]
+        sharers = {line for place in wrong if self._may_change(place) for line in self._sharers(place)}
+        return self._first, () if sharers <= self._chosen else sharers | self._chosen
+
+    def second_run(self) -> tuple[Trial, Collection[int]]:
+        self._wrong = self._wrong_places()
+        self._values = {
             place: value
-            for place, found in sightings.items()
+            for place, found in self._wrong.items()
             if (value := self._value(place, found)) is not None
         }
-        if values or self._annotate:
-            second = Trial(self._suite, self._loaded, self._source.with_values(values))
-            second.run(self._first.timelines)
+        if not (self._values or self._annotate):
+            return self._first, ()
+        self._second = Trial(self._suite, self._outcome.file, self._source.with_values(self._values))
+        return self._second, self._first.timelines
+
+    def finish(self) -> Recorded:
+        if second := self._second:
             self._report_failures(second, "With its new values it did not pass a second run")
             values = {
                 place: value
-                for place, value in values.items()
-                if self._repeats(place, sightings[place], second)
+                for place, value in self._values.items()
+                if self._repeats(place, self._wrong[place], second)
             }
             notes = self._notes(second) if self._annotate else {}
             self._write(self._source.with_values(values).with_notes(notes))
@@ -74,17 +97,9 @@ class Recording:
         self._outcome.problems.sort(key=lambda problem: problem.line)
         return self._outcome
 
-    def _run_first(self) -> dict[Place, list[Sighting]]:
+    def _wrong_places(self) -> dict[Place, list[Sighting]]:
         """The places of the chosen scenarios that do not hold what was found."""
-        first = self._first
-        first.run(self._chosen)
-        wrong = [place for place in self._mismatches() if isinstance(place, Place)]
-        if (
-            others := {line for place in wrong if self._may_change(place) for line in self._sharers(place)}
-            - self._chosen
-        ):
-            first.run(self._chosen | others)
-        self._report_failures(first, "It does not pass for another reason")
+        self._report_failures(self._first, "It does not pass for another reason")
         sightings = {}
         for place, found in self._mismatches().items():
             if isinstance(place, Place):

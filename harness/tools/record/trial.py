@@ -1,14 +1,14 @@
 """One run of some scenarios of one feature file, with each value that they found tied to its place."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from harness.gherkin.parsing import reread
-from harness.gherkin.scenarios import Scenario
+from harness.running.jobs import Execute
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.timeline import Observation, Timeline
+from harness.tools.ordering import run_in_order
 from harness.tools.record.places import Places
 from harness.tools.record.source import Place, Source
 
@@ -29,22 +29,18 @@ class Sighting:
 class Trial:
     """Scenarios go by their line. They are read from `source`, which need not be what is on disk."""
 
-    def __init__(self, suite: Suite, loaded: Scenario, source: Source) -> None:
-        """`loaded` is one of the file's scenarios, as the suite has it."""
-        self.scenarios = {each.line: each for each in reread(loaded, source.text, suite.project)}
+    def __init__(self, suite: Suite, path: str, source: Source) -> None:
+        self.scenarios = {each.line: each for each in suite.scenarios_in(path, source.text).values()}
         self.timelines: dict[int, Timeline] = {}
-        self._suite = suite
         self._source = source
 
-    def run(self, lines: Collection[int]) -> None:
-        suite = self._suite
-        scenarios = [scenario for line, scenario in self.scenarios.items() if line in lines]
-        suite.expect(scenarios)
-        self.timelines = {
-            each.line: suite.run(Job(each.location, recording=True), each) for each in scenarios
+    def jobs(self, lines: Collection[int]) -> dict[int, Job]:
+        text = self._source.text
+        return {
+            line: Job(scenario.location, recording=True, feature_text=text)
+            for line, scenario in self.scenarios.items()
+            if line in lines
         }
-        suite.leave_feature()
-        suite.require_no_faults()
 
     def sightings(self) -> dict[Place | int, list[Sighting]]:
         """By place. Those that have none go by their step's line."""
@@ -61,3 +57,15 @@ class Trial:
 
     def uses(self, scenario: int, place: Place) -> int:
         return Places(self._source, self.scenarios[scenario]).uses(place)
+
+
+def run_trials(suite: Suite, wanted: Iterable[tuple[Trial, Collection[int]]], execute: Execute) -> None:
+    """Runs the scenarios on those lines, of all the trials at once. One with no lines keeps its timelines."""
+    planned = [(trial, line, job) for trial, lines in wanted for line, job in trial.jobs(lines).items()]
+    for trial, _, _ in planned:
+        trial.timelines = {}
+    timelines = run_in_order(execute, suite, [job for _, _, job in planned])
+    for (trial, line, _), timeline in zip(planned, timelines, strict=True):
+        trial.timelines[line] = timeline
+    suite.leave_feature()
+    suite.require_no_faults()

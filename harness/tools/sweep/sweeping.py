@@ -1,23 +1,23 @@
 """Runs scenarios under many seeds and phases, and groups the runs by how they ended."""
 
 import hashlib
-import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from harness.errors import CouldNotTell
 from harness.gherkin.scenarios import Scenario
 from harness.report.text import first_difference, label
+from harness.running.measuring import Measure
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.timeline import SECOND, Timeline
+from harness.tools.balance.figures import Sample
+from harness.tools.balance.margin import batches
 from harness.tools.outcomes import Outcome, gist, outcome_of, place_of
+from harness.tools.seeds import require_room
 
-MOST_RUNS = 1_000_000
 _REPEAT_EVERY = 20
-_SEEDS = re.compile(r"(-?[0-9]{1,18})(?:\.\.(-?[0-9]{1,18}))?")
 
 _Execute = Callable[[Sequence[Job]], Iterable[tuple[Job, Timeline]]]
 
@@ -33,12 +33,15 @@ class Summary:
     message: str
     rerun: str
     digest: bytes
+    last_text: int  # a hash of the turns that had not ended, which need not repeat
+    sample: Sample
+    measures: tuple[Measure, ...]
     sequence: str = ""  # for phases: the main vital, turn by turn
     findings: tuple[tuple[str, str], ...] = ()  # for phases: each assertion, and what it found
 
     @property
     def job(self) -> Job:
-        return _job(self.location, self.seed, self.phase)
+        return _job(self.location, self.seed, self.phase, self.measures)
 
 
 @dataclass
@@ -51,6 +54,10 @@ class Swept:
     unrepeatable: list[Summary] = field(default_factory=list)
     difference: str = ""  # between two runs like the first of those
 
+    @property
+    def samples(self) -> list[Sample]:
+        return [run.sample for run in self.runs]
+
     def groups(self) -> list[list[Summary]]:
         groups = defaultdict(list)
         for run in self.runs:
@@ -59,7 +66,8 @@ class Swept:
 
     def seeds_made_no_difference(self) -> bool:
         phases = {run.phase for run in self.runs}
-        return len(self.runs) > len(phases) == len({(run.phase, run.digest) for run in self.runs})
+        distinct = {(run.phase, run.digest, run.last_text) for run in self.runs}
+        return len(self.runs) > len(phases) == len(distinct)
 
     def phase_dependent(self) -> dict[str, list[str]]:
         """The assertions that found different things under one seed, and those things."""
@@ -75,51 +83,39 @@ class Swept:
         return {assertion: list(findings) for assertion, findings in dependent.items()}
 
 
-def parse_seeds(text: str) -> list[int]:
-    """Reads `1..500`, `3,8,21` and mixtures of the two."""
-    seeds: dict[int, None] = {}
-    for part in text.split(","):
-        match = _SEEDS.fullmatch(part.strip())
-        if not match:
-            raise CouldNotTell(
-                f'--seeds takes whole numbers and ranges, like 1..500 or 3,8,21, not "{part}".'
-            )
-        first, last = int(match[1]), int(match[2] or match[1])
-        if last < first:
-            raise CouldNotTell(f"The range of seeds {part} is empty. Did you mean {last}..{first}?")
-        _require_room(len(seeds) + last - first + 1)
-        seeds |= dict.fromkeys(range(first, last + 1))
-    return list(seeds)
-
-
-def sweep(suite: Suite, seeds: Sequence[int], phases: int | None, execute: _Execute) -> list[Swept]:
+def sweep(
+    suite: Suite,
+    seeds: Sequence[int],
+    phases: int | None,
+    execute: _Execute,
+    measures: Mapping[str, tuple[Measure, ...]],
+    has_enough: Callable[[Swept], bool] | None = None,
+) -> list[Swept]:
+    """`measures` go by location. A scenario that `has_enough` runs gets no more seeds."""
     scenarios = suite.require_scenarios()
-    _require_room(len(scenarios) * len(seeds) * (phases or 1))
+    require_room(len(scenarios) * len(seeds) * (phases or 1))
     vitals = suite.setup_of().profile.vitals.names
-    vital = "hp" if "hp" in vitals else vitals[0]
-    jobs = [
-        _job(scenario.location, seed, phase)
-        for scenario in scenarios
-        for phase in (_phases(suite, scenario, phases) if phases else [None])
-        for seed in seeds
-    ]
+    vital = "hp" if "hp" in vitals else next(iter(vitals), "")
     swept = {scenario.location: Swept(scenario) for scenario in scenarios}
-    for job, timeline in execute(jobs):
-        run = _summary(job, timeline)
-        if phases:
-            _note_turns(run, timeline, vital)
-        swept[job.location].runs.append(run)
+    for batch in batches(seeds) if has_enough else [seeds]:
+        jobs = [
+            _job(scenario.location, seed, phase, measures[scenario.location])
+            for scenario in scenarios
+            for phase in (_phases(suite, scenario, phases) if phases else [None])
+            for seed in batch
+        ]
+        for job, timeline in execute(jobs):
+            run = _summary(job, timeline)
+            if phases:
+                _note_turns(run, timeline, vital)
+            swept[job.location].runs.append(run)
+        scenarios = [each for each in scenarios if has_enough and not has_enough(swept[each.location])]
     for result in swept.values():
         result.runs.sort(key=lambda run: (run.seed, float(run.phase or 0)))
     if phases:
         _see_to_the_end([run for result in swept.values() for run in result.runs], vital, execute)
     _repeat(swept, execute)
     return list(swept.values())
-
-
-def _require_room(runs: int) -> None:
-    if runs > MOST_RUNS:
-        raise CouldNotTell(f"That is {runs:,} runs, and a sweep makes at most {MOST_RUNS:,}. Split it.")
 
 
 def _phases(suite: Suite, scenario: Scenario, count: int) -> list[str]:
@@ -129,8 +125,8 @@ def _phases(suite: Suite, scenario: Scenario, count: int) -> list[str]:
     return list(dict.fromkeys(phases))
 
 
-def _job(location: str, seed: int, phase: str | None) -> Job:
-    return Job(location, {"seed": str(seed)} | ({} if phase is None else {"phase": phase}))
+def _job(location: str, seed: int, phase: str | None, measures: tuple[Measure, ...]) -> Job:
+    return Job(location, {"seed": str(seed)} | ({} if phase is None else {"phase": phase}), measures=measures)
 
 
 def _key(job: Job) -> tuple[str, ...]:
@@ -141,7 +137,16 @@ def _summary(job: Job, timeline: Timeline) -> Summary:
     seed, phase = int(job.settings["seed"]), job.settings.get("phase")
     message = sys.intern(gist(timeline.message))
     return Summary(
-        job.location, seed, phase, outcome_of(timeline), message, timeline.rerun, _digest(timeline)
+        job.location,
+        seed,
+        phase,
+        outcome_of(timeline),
+        message,
+        timeline.rerun,
+        _digest(timeline),
+        hash(tuple(turn.text for visit in timeline.visits for turn in visit.turns if turn.ended_at is None)),
+        Sample.of(seed, timeline),
+        job.measures,
     )
 
 
@@ -153,9 +158,8 @@ def _digest(timeline: Timeline) -> bytes:
         for turn in visit.turns
         if turn.ended_at is not None
     ]
-    return hashlib.blake2b(
-        ascii((timeline.verdict, timeline.known_bug, turns)).encode(), digest_size=16
-    ).digest()
+    seen = timeline.verdict, timeline.known_bug, turns, [each.value for each in timeline.measured.values()]
+    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).digest()
 
 
 def _note_turns(run: Summary, timeline: Timeline, vital: str) -> None:

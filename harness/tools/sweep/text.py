@@ -1,14 +1,13 @@
 """A sweep's result, for a terminal."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from textwrap import indent
 
 from harness.report.words import counted, one_line
+from harness.tools.seeds import listed, seed_list
 from harness.tools.sweep.reproducing import Reproducer
 from harness.tools.sweep.sweeping import Summary, Swept
 
-_MOST_LISTED = 8
 _MOST_PASSING_GROUPS = 10
 _ONE_RUN = (
     "Warning: every seed gave the same run. Either the scenario meets no dice, or the seed does not\n"
@@ -42,23 +41,10 @@ def _group(runs: Sequence[Summary], reproducer: Reproducer) -> str:
 
 
 def _which(runs: Sequence[Summary]) -> str:
-    seeds = sorted({run.seed for run in runs})
-    text = f"seed{'s' * (len(seeds) > 1)} {_listed(_ranges(seeds))}"
+    text = seed_list(run.seed for run in runs)
     if phases := sorted({run.phase for run in runs if run.phase is not None}, key=float):
-        text += f"; phase{'s' * (len(phases) > 1)} {_listed(phases)}"
+        text += f"; phase{'s' * (len(phases) > 1)} {listed(phases)}"
     return text
-
-
-def _ranges(numbers: Sequence[int]) -> list[str]:
-    ranges = []
-    for _, neighbours in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
-        run = [str(number) for _, number in neighbours]
-        ranges += [f"{run[0]}..{run[-1]}"] if len(run) > 2 else run
-    return ranges
-
-
-def _listed(items: Sequence[str]) -> str:
-    return ", ".join([*items[:_MOST_LISTED], *(["..."] if len(items) > _MOST_LISTED else [])])
 
 
 def _phase_lines(swept: Swept) -> Iterator[str]:
@@ -67,7 +53,7 @@ def _phase_lines(swept: Swept) -> Iterator[str]:
     if dependent := swept.phase_dependent():
         yield "These depend on the phase:"
         for assertion, findings in dependent.items():
-            yield one_line(f"  {assertion}  <- {_listed(findings)}")
+            yield one_line(f"  {assertion}  <- {listed(findings)}")
     elif sequences and not swept.unrepeatable:
         yield "No assertion depends on the phase."
 

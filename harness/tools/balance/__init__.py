@@ -1,0 +1,1 @@
+"""Figures over many seeds, for `sweep` and `compare --seeds`."""
