@@ -50,8 +50,8 @@ FULL_ROUND: dict[str, Command] = {
 def receive(character: Character, line: str) -> None:
     if character.stunned > 0:
         return
-    if _verb(line) not in FULL_ROUND:
-        _run(character, line)
+    if verb_of(line) not in FULL_ROUND:
+        run(character, line)
     elif len(character.queue) < LONGEST_QUEUE:
         character.queue.append(line)
         return
@@ -68,11 +68,11 @@ def run_queued(character: Character) -> None:
         character.queue.clear()
         actions.flee(character)
     elif character.queue:
-        _run(character, character.queue.pop(0))
+        run(character, character.queue.pop(0))
 
 
-def _run(character: Character, line: str) -> None:
-    verb = _verb(line)
+def run(character: Character, line: str) -> None:
+    verb = verb_of(line)
     if character.dead and verb not in ("rest", "quit"):
         character.tell("You are dead, you can either wait to be resurrected or rest.")
         return
@@ -85,5 +85,5 @@ def _run(character: Character, line: str) -> None:
         character.tell("I don't understand your command. Type help for a list.")
 
 
-def _verb(line: str) -> str:
+def verb_of(line: str) -> str:
     return line.partition(" ")[0].lower()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from refserver import log, regeneration
+from refserver import commands, log, regeneration
 from refserver.effects import lifecycle
 from refserver.effects.model import BY_ORDINAL, KINDS, nothing
 from refserver.rounds import Rounds
@@ -68,6 +68,24 @@ def _stale_marks(world: World) -> None:
     world.healer = ForgetfulHealer(world.database)
 
 
+def _trance_on_stairs(_world: World) -> None:
+    """Coffee turns meditation into a trance. The next command ends that, but the stairs down forget to."""
+    entranced: set[Character] = set()
+    run = commands.run
+
+    def run_in_trance(character: Character, line: str) -> None:
+        verb, was_entranced = commands.verb_of(line), character in entranced
+        entranced.discard(character)
+        if was_entranced and verb == "down":
+            raise RuntimeError(f"{character.name} is in a trance on a level that is gone")
+        run(character, line)
+        if verb == "meditate" and "Coffee" in character.effects:
+            entranced.add(character)
+            character.tell("Your thoughts race, and you slip into a trance.")
+
+    commands.run = run_in_trance
+
+
 class FreeTimers(Rounds):
     """Rounds count from the server's start, effects from the password, the third round from entering."""
 
@@ -112,6 +130,7 @@ FAULTS = {
     "hive-out-of-range": _hive_out_of_range,
     "stale-marks": _stale_marks,
     "free-timers": _free_timers,
+    "trance-on-stairs": _trance_on_stairs,
 }
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from harness.profile.building import Invalid
 from harness.profile.census import Census
+from harness.profile.explore import Explore
 from harness.profile.play import Admin, Creature, Login, Menu, Timer, Turn
 from harness.profile.server import Attach, Container, Server
 from harness.profile.state import Database, Seeding, Stored
@@ -35,6 +36,7 @@ class Profile:
     log: Log = field(default_factory=Log)
     invariants: dict[str, Invariant] = field(default_factory=dict)
     census: Census = field(default_factory=Census)
+    explore: Explore = field(default_factory=Explore)
 
     # Set by the loader: this file and those it extends, and their folders by placeholder.
     files: list[Path] = field(default_factory=list, init=False)

@@ -36,9 +36,7 @@ def run_on_cluster(
 ) -> Answers:
     archive = pack(spec, project)
     with _connected(address) as client:
-        if not client.nthreads():
-            print(f"Waiting for a worker to join {address}.", file=sys.stderr, flush=True)
-        threads = _await_workers(client, address)
+        threads = _first_workers(client, address)
         _require_same_harness(client)
         # Every batch boots its own shared server.
         wanted = threads if sharing else max(threads * _BATCHES_PER_THREAD, len(jobs) / _LARGEST_BATCH)
@@ -56,6 +54,11 @@ def run_on_cluster(
             for future in _next_done(client, address, list(batches)):
                 yield from _results(future, batches.pop(future))
                 future.release()
+
+
+def threads_at(address: str) -> int:
+    with _connected(address) as client:
+        return _first_workers(client, address)
 
 
 class _Batch:
@@ -107,6 +110,12 @@ def _connected(address: str) -> Iterator[Any]:
         raise CouldNotTell(f"The connection to the Dask scheduler at {address} was lost.") from None
     finally:
         client.close()
+
+
+def _first_workers(client: Any, address: str) -> int:
+    if not client.nthreads():
+        print(f"Waiting for a worker to join {address}.", file=sys.stderr, flush=True)
+    return _await_workers(client, address)
 
 
 def _await_workers(client: Any, address: str) -> int:

@@ -1,18 +1,33 @@
 """A worker's own side: loads the suite, runs the project's hooks, and answers each job.
 
-It is sent a spec, the jobs that may come, any number of jobs, and None. Each answer is a timeline,
-or None at the end, with the faults since the last. It may send a CouldNotTell at any time instead.
+It is sent a spec, the jobs that may come, any number of jobs, and None. Each answer is a timeline or
+a task's result, or None at the end, with the faults since the last. It may send a CouldNotTell at any time
+instead.
 """
 
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 
 from harness.errors import CouldNotTell, NotPassed
 from harness.running import interrupts
+from harness.running.scenario_run import Job
 from harness.running.suite import Suite
+
+
+@dataclass(frozen=True)
+class Task(Job):
+    """Work that runs its scenario as often as it likes. What it returns is the answer, and is no string."""
+
+    work: Callable[[Suite], object] = field(kw_only=True, compare=False)
+
+    @property
+    def can_share_a_server(self) -> bool:
+        return False
 
 
 def main(channel: int, lifeline: int, inherited: Suite | None = None) -> None:
@@ -34,7 +49,8 @@ def _serve(connection: Connection, inherited: Suite | None) -> None:
     try:
         suite.expect_jobs(coming)
         while job := connection.recv():
-            connection.send((suite.run(job), suite.take_faults()))
+            answer = job.work(suite) if isinstance(job, Task) else suite.run(job)
+            connection.send((answer, suite.take_faults()))
     finally:
         with interrupts.held_back():
             suite.close()

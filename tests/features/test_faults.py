@@ -28,10 +28,11 @@ CAUGHT_BY = {
     "stale-marks": ("healer.feature", "A dropped connection leaves no marks", "Brom"),
 }
 FOUND_BY_SWEEPS = {"hive-out-of-range", "free-timers"}
+FOUND_BY_EXPLORING = {"trance-on-stairs"}
 
 
 def test_no_fault_is_left_out():
-    assert CAUGHT_BY.keys() | FOUND_BY_SWEEPS == FAULTS.keys()
+    assert CAUGHT_BY.keys() | FOUND_BY_SWEEPS | FOUND_BY_EXPLORING == FAULTS.keys()
 
 
 @pytest.mark.parametrize("fault", CAUGHT_BY)
