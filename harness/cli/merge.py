@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.cli._options import exit_code
 from harness.report.runs import run_problem
-from harness.running.merging import new_folder, timelines_of, whole_set
+from harness.running.merging import coverage_of, new_folder, timelines_of, whole_set
 from harness.running.results import ALL_SKIPPED, Results
 
 
@@ -24,7 +24,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     runs = whole_set(args.folders)
+    coverage = coverage_of(runs)
     results = Results(new_folder(Path.cwd(), runs))
+    results.coverage = coverage
     results.skipped += [location for shard in runs.values() for location in shard.skipped]
     for timeline in timelines_of(runs):
         if failure := results.add(timeline):

@@ -15,10 +15,10 @@ from harness.coverage.lines import Coverage, Source, add_source
 from harness.coverage.origins import Origins, text_digest
 from harness.errors import CouldNotTell
 
-# These follow library/coverage.c, state.h and startup/sitecustomize.py.
+# These follow library/coverage.c and state.h.
 _VARIABLE = "MUD_HARNESS_COVERAGE"
 _MARK = "native.mark"
-_NATIVE_SIGNAL, _PYTHON_SIGNAL = 57, 58
+_NATIVE_SIGNAL, _PYTHON_SIGNALS = 57, [58, 59]
 _PYTHON_TRACER = b"/coverage/tracer."
 # The C library lets no program block it. A frozen template has, and must not be signalled.
 _FROZEN_SIGNAL = 32
@@ -87,17 +87,18 @@ class Meter:
             with suppress(FileNotFoundError, ProcessLookupError, PermissionError):  # It has just ended.
                 maps = Path(f"/proc/{pid}/maps").read_bytes()
                 if f"/{_MARK}".encode() in maps:
-                    self._ask(pid, _NATIVE_SIGNAL, "gcov")
+                    self._ask(pid, [_NATIVE_SIGNAL], "gcov")
                 if _PYTHON_TRACER in maps:
-                    self._ask(pid, _PYTHON_SIGNAL, "lines")
+                    self._ask(pid, _PYTHON_SIGNALS, "lines")
 
-    def _ask(self, pid: int, signal: int, suffix: str) -> None:
+    def _ask(self, pid: int, signals: list[int], suffix: str) -> None:
+        """The handler of the first signal raises any other."""
         status = _status(pid)
         if _has(status["SigBlk"], _FROZEN_SIGNAL):
             return
-        if _has(status["SigCgt"], signal):  # Otherwise it would end the process.
+        if all(_has(status["SigCgt"], signal) for signal in signals):  # Otherwise it would end the process.
             earlier = set(self._folder.glob(pattern := f"{pid}-*.{suffix}"))
-            os.kill(pid, signal)
+            os.kill(pid, signals[0])
             deadline = time.monotonic() + _ANSWER_SECONDS
             while time.monotonic() < deadline:
                 if set(self._folder.glob(pattern)) - earlier or _status(pid)["State"] in "ZX":
@@ -105,7 +106,7 @@ class Meter:
                 time.sleep(0.002)
         self._problem = (
             f'The server\'s process "{status["Name"]}" did not save its lines when asked. It may be stuck, '
-            f"or have blocked or reset signal {signal}."
+            f"or have blocked or reset signal {' or '.join(map(str, signals))}."
         )
 
 

@@ -1,9 +1,10 @@
 """Joins the run folders of a suite's shards into one."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from harness.coverage.stored import STORED, RunCoverage
 from harness.errors import CouldNotTell
 from harness.report import retention
 from harness.report.entries import entries_of
@@ -38,6 +39,25 @@ def new_folder(project: Path, runs: Iterable[Path]) -> RunFolder:
 def timelines_of(runs: Iterable[Path]) -> Iterator[Timeline]:
     entries = [entry for run in runs for entry in entries_of(run)]
     return (load(entry.path) for entry in sorted(entries, key=lambda entry: (entry.file, entry.line)))
+
+
+def coverage_of(runs: Collection[Path]) -> RunCoverage | None:
+    """None if no shard measured it."""
+    if not any((run / STORED).exists() for run in runs):
+        return None
+    whole = RunCoverage()
+    for run in filter(entries_of, runs):
+        if not (run / STORED).exists():
+            raise CouldNotTell(
+                f"{run} has no coverage, and other shards have. Run all with --coverage, or none."
+            )
+        part = RunCoverage.load(run)
+        if changed := whole.differing_source(part):
+            raise CouldNotTell(
+                f"{run} measured another version of {changed}. Run every shard on the same commit."
+            )
+        whole.join(part)
+    return whole
 
 
 def _runs_in(place: Path) -> list[Path]:
@@ -84,6 +104,8 @@ def _require_each_once(found: _Found) -> None:
 def _require_complete(run: Path, shard: Shard) -> None:
     if not shard.finished:
         raise CouldNotTell(f"Shard {shard} did not finish ({run}). Run it again.")
+    if (run / STORED).exists() and (coverage := RunCoverage.load(run)).problems:
+        raise CouldNotTell(f"Shard {shard} ({run}) cannot be merged. {coverage.describe_problems()}")
     stored = [entry.location for entry in entries_of(run)]
     expected = set(shard.locations) - set(shard.skipped)
     if lacking := expected - set(stored):

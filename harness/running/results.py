@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
+from harness.coverage import Coverage
+from harness.coverage.stored import LCOV, RunCoverage
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.gherkin.hooks import Fault
 from harness.gherkin.scenarios import Scenario
@@ -18,6 +20,7 @@ from harness.timeline import Timeline, Verdict
 
 CUT_SHORT = "The run ended before this scenario did."
 ALL_SKIPPED = "Nothing ran: every selected scenario was skipped by the project's own hooks or steps."
+_NO_SERVER = "There is no coverage: no scenario started the server."
 
 
 def overrule(timeline: Timeline, error: NotPassed) -> None:
@@ -38,9 +41,11 @@ class Results:
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
         self.skipped: list[str] = []  # the locations of those that a hook skipped
+        self.coverage: RunCoverage | None = None  # if it was asked for
         self._stored: dict[str, tuple[str, Outcome]] = {}  # a location and its outcome, by folder name
         self._unstored: list[Timeline] = []
         self._audits: Counter[str] = Counter()
+        self._coverage_place: Path | None = None
         self._last_place: tuple[Scenario, Path] | None = None
 
     @property
@@ -59,6 +64,8 @@ class Results:
             self.skipped.append(timeline.location)
             return None
         place = self.folder.add(timeline, place)
+        if timeline.coverage is not None:
+            self._add_coverage(timeline, timeline.coverage)
         if timeline.audit is not None:
             self._audits[timeline.audit] += 1
         self._stored[place.name] = timeline.location, outcome_of(timeline)
@@ -68,6 +75,12 @@ class Results:
         lines += [f"  {step.keyword} {step.text}" for step in timeline.steps if step.status == "failed"]
         lines += ["", timeline.message, "", f"Files:  {self._shown(place)}/", f"Rerun:  {timeline.rerun}"]
         return printable("\n".join(lines)) + "\n"
+
+    def _add_coverage(self, timeline: Timeline, coverage: Coverage) -> None:
+        self.coverage = self.coverage or RunCoverage()
+        if coverage.problem and coverage.problem not in self.coverage.problems:
+            print(printable(f"Could not tell the coverage of {timeline.location}: {coverage.problem}\n"))
+        self.coverage.add(timeline.location, timeline.name, coverage)
 
     def keep(self, scenario: Scenario, timeline: Timeline) -> None:
         """Like `add`, but a retry replaces the attempt before it, and a full disk does not end the run."""
@@ -113,7 +126,19 @@ class Results:
 
     def write_reports(self) -> None:
         self._store_the_rest()
+        if self.coverage:
+            self._write_coverage(self.coverage)
         self.folder.finish()
+
+    def _write_coverage(self, coverage: RunCoverage) -> None:
+        """What is wrong with it spoils the run, and no scenario's verdict."""
+        if not coverage.files and not coverage.problems and self.verdicts == {"passed"}:
+            coverage.problems[_NO_SERVER] = []
+            print(_NO_SERVER)
+        coverage.save(self.folder.path, self.folder.path.parents[2])
+        if coverage.problems:
+            self._coverage_place = self._coverage_place or self.folder.reserve("coverage")
+            self.add(run_problem(coverage.describe_problems()), self._coverage_place)
 
     def _store_the_rest(self) -> None:
         """If there is still no room, there are no reports: one that left a scenario out could be green."""
@@ -131,7 +156,12 @@ class Results:
         told = ", ".join(f"{count} {outcome}" for outcome, count in counts.items() if count)
         if not outcomes:
             told = f"Nothing ran ({told})" if told else "Nothing ran"
-        return f"{told} {remark}.\nReport: {self._shown(self.folder.path / retention.REPORT)}"
+        lines = [f"{told} {remark}."]
+        if self.coverage and self.coverage.problems:
+            lines.append(printable(self.coverage.describe_problems()))
+        if self.coverage and self.coverage.files:
+            lines.append(f"Coverage: {self.coverage.headline()}, in {self._shown(self.folder.path / LCOV)}")
+        return "\n".join([*lines, f"Report: {self._shown(self.folder.path / retention.REPORT)}"])
 
     def _shown(self, path: Path) -> str:
         return os.path.relpath(self.folder.through_latest(path))

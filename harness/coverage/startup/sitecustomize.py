@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-SAVE_SIGNAL = 58  # as in meter.py
+SAVE_SIGNAL = 59  # from ask_python in library/coverage.c
 HERE = os.path.dirname(__file__)
 
 

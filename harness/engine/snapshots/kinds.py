@@ -58,4 +58,5 @@ def _name(setup: Setup, at_ready: bool) -> str:
     variables = [(name, os.environ.get(name)) for name in sorted(named)]
     settings, binaries = setup.settings, versions_under([library_folder()])
     engine = (settings.database or "").partition(":")[0]
-    return digest(texts, variables, settings.runtime, engine, at_ready, sys.prefix, binaries)
+    how = settings.runtime, settings.line_coverage
+    return digest(texts, variables, how, engine, at_ready, sys.prefix, binaries)

@@ -125,6 +125,8 @@ class Template(ObservedServer):
             self._saved.restore()
         self._rewind_runtime()
         self.clock.rewind()
+        if self.meter:
+            self.meter.rewind()
         self._ready, unread, last_lines, self.clock.watchdog_seconds = self._when_frozen
         self._unread, self._last_lines = list(unread), list(last_lines)
         self.hung, self._report, self._log_turn_ends, self._undated = False, "", 0, []

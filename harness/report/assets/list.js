@@ -55,11 +55,16 @@ function go(summary) {
   openScenario(summary);
 }
 
+// Only one scenario's link is a tab stop, or Tab would have to cross the whole list.
+function leaveScenario() {
+  const { link } = state.open ?? summaries[0];
+  link.removeAttribute("aria-current");
+  link.setAttribute("tabindex", -1);
+}
+
 async function openScenario(summary) {
   if (summary === state.open) return;
-  // Only the open scenario's link is a tab stop, or Tab would have to cross the whole list.
-  state.open?.link.removeAttribute("aria-current");
-  state.open?.link.setAttribute("tabindex", -1);
+  leaveScenario();
   summary.link.setAttribute("aria-current", "page");
   summary.link.setAttribute("tabindex", 0);
   summary.link.scrollIntoView({ block: "nearest" });
@@ -78,7 +83,15 @@ async function openScenario(summary) {
   main.setAttribute("aria-busy", false);
 }
 
+function openCoverage() {
+  leaveScenario();
+  state.open = state.view = null;
+  fill(byId("scenario"), coverageView()).setAttribute("aria-busy", false);
+  summaries[0].link.setAttribute("tabindex", 0);
+}
+
 function openFromAddress() {
+  if (COVERAGE?.files.length && location.hash === byId("coverage").hash) return openCoverage();
   const summary = summaries.find((one) => one.link.hash === location.hash) ?? summaries[0];
   if (summary) openScenario(summary);
   else fill(byId("scenario"), html("p", { class: "quiet" }, "This run holds no scenarios."));
@@ -119,6 +132,7 @@ function switchTheme() {
 }
 
 drawSummary();
+drawCoverageLink();
 drawList();
 openFromAddress();
 byId("filter").addEventListener("input", applyFilter);

@@ -19,6 +19,7 @@
 #define COVERAGE_VARIABLE "MUD_HARNESS_COVERAGE"
 #define MARK "/native.mark"
 #define PREFIX "GCOV_PREFIX="
+enum { PYTHON_SIGNAL = 58 }; /* startup/sitecustomize.py handles the next */
 enum { WRITING_SECONDS = 3, NAME_ROOM = 64 };
 
 typedef void writer(void);
@@ -91,6 +92,22 @@ void save_coverage(void) {
     if (!child) write_and_exit(pid);
     /* Asleep, this process would pass for idle, and game time would move on. */
     while (child > 0 && !CALL(wait4, child, NULL, __WALL | WNOHANG, NULL)) CALL(sched_yield, 0, 0, 0, 0);
+}
+
+PER_THREAD volatile bool is_asking_python;
+
+/* Python writes each signal to the game's wake-up descriptor, and a game may take any byte there for SIGTERM.
+ * So write() drops that byte. */
+static void ask_python(int signal) {
+    is_asking_python = true;
+    CALL(tgkill, own_pid(), own_tid(), signal + 1, 0);
+    is_asking_python = false;
+}
+
+__attribute__((constructor)) static void find_python(void) {
+    if (!getenv(COVERAGE_VARIABLE)) return;
+    if (dlsym(RTLD_DEFAULT, "PyErr_SetInterrupt")) sigaction(PYTHON_SIGNAL, &(struct sigaction){.sa_handler = ask_python}, NULL);
+    dlerror();
 }
 
 __attribute__((constructor)) static void find_counters(void) {
