@@ -4,6 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "coverage.h"
 #include "library.h"
 
 static nanos due_for(nanos timeout) { return timeout ? due_after(timeout) : NEVER; }
@@ -97,6 +98,7 @@ EXPORT ssize_t writev(int fd, const struct iovec *parts, int count) {
 }
 
 EXPORT ssize_t write(int fd, const void *buffer, size_t size) {
+    if (size == 1 && is_asking_python) return 1;
     if (!is_noted_socket(fd)) return REAL(write)(fd, buffer, size);
     return writev(fd, &(struct iovec){(void *)buffer, size}, 1);
 }
