@@ -37,6 +37,10 @@ LASTING_PROBLEMS = {
 }
 
 
+class Hang(Failed):
+    """The server spins or is stuck, and lives on."""
+
+
 def out_of_reach(kind: str, process: str, detail: str = "") -> Refusal:
     reason, way_out = REACH_PROBLEMS[kind]
     reason = reason.format(detail=detail)
@@ -54,7 +58,7 @@ def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell
     span = f"{seconds:g} s of real time"
     if isinstance(report, Idle):
         if report.next_due <= report.now:
-            return Failed(f"The server spins: for {span} it kept setting timers that were due at once.")
+            return Hang(f"The server spins: for {span} it kept setting timers that were due at once.")
         return CouldNotTell(
             f"For {span} the bytes that the players sent and read did not match those on the server's game "
             "port. Check that the profile connects to the port that the server itself listens on."
@@ -70,7 +74,5 @@ def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell
             "Check that the database is up and not held by a lock."
         )
     if report.kind == "stuck":
-        return Failed(
-            f"The server is stuck: {report.process} was stopped or blocked in the kernel for {span}."
-        )
-    return Failed(f"The server spins: {report.process} ran for {span} without waiting for anything.")
+        return Hang(f"The server is stuck: {report.process} was stopped or blocked in the kernel for {span}.")
+    return Hang(f"The server spins: {report.process} ran for {span} without waiting for anything.")

@@ -73,6 +73,11 @@ def write_state(
     return path
 
 
+def stacks_file(state: Path) -> Path:
+    """Where native/library/stacks.c writes."""
+    return state.with_name(f"{state.name}.stacks")
+
+
 def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str]:
     env = {
         "LD_PRELOAD": f"{binaries}/{LIBRARY}",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.engine.crashes import findings
 from harness.engine.evidence import Sought
 from harness.profile.watch import Log as LogSection
 from harness.timeline import Change, LogLine
@@ -17,14 +18,20 @@ _ABOUT_THE_STOP = re.compile(r"(?i)SIGTERM|\bsignal\b|shutting down|terminated|S
 
 @dataclass
 class ErrorRecord:
-    """A line that matches `log.errors`, and the lines that belong to it."""
+    """A line that matches `log.errors` or begins a checker's finding, and the lines that belong to it."""
 
     lines: list[str]
     while_stopping: bool
+    place: int  # of its first line in the log
 
     @property
     def text(self) -> str:
         return "\n".join(self.lines)
+
+    @property
+    def is_about_stop(self) -> bool:
+        is_finding = findings.is_head(self.lines[0])
+        return self.while_stopping and not is_finding and bool(_ABOUT_THE_STOP.search(self.text))
 
 
 class Log:
@@ -35,25 +42,45 @@ class Log:
         self._section = section
         self._growing: dict[str, ErrorRecord] = {}  # by source
         self._judged = 0
+        self._of_expected_crashes: set[int] = set()  # places
         self._searched: dict[Sought, int] = {}
 
     @property
     def has_new_errors(self) -> bool:
         return self._judged < len(self.errors)
 
+    @property
+    def has_new_finding(self) -> bool:
+        return self.has_new_errors and any(findings.is_head(r.lines[0]) for r in self.errors[self._judged :])
+
+    def excuse_fatal_finding(self) -> None:
+        """It is the crash that a step expects."""
+        for index in reversed(range(self._judged, len(self.errors))):
+            if findings.is_fatal(self.errors[index].lines[0]):
+                self._of_expected_crashes.add(self.errors[index].place)
+                return
+
+    def since(self, error: str) -> list[str]:
+        """What the source of that error wrote from its first line on."""
+        record = next((record for record in reversed(self.errors) if record.text == error), None)
+        lines = self.lines[record.place :] if record else []
+        return [line.text for line in lines if line.source == lines[0].source] or [error]
+
     def add(self, lines: Sequence[LogLine], *, while_stopping: bool = False) -> None:
-        self.lines += lines
-        for line in lines:
+        for place, line in enumerate(lines, len(self.lines)):
             record = self._growing.pop(line.source, None)
             if record and self._continues(record, line.text):
                 record.lines.append(line.text)
             elif self.is_error(line.text):
-                self.errors.append(record := ErrorRecord([line.text], while_stopping))
+                self.errors.append(record := ErrorRecord([line.text], while_stopping, place))
             else:
                 continue
             self._growing[line.source] = record
+        self.lines += lines
 
     def _continues(self, record: ErrorRecord, text: str) -> bool:
+        if findings.is_head(text):  # It must not hide behind an error that is allowed.
+            return False
         if _INDENTED.match(text) or any(pattern.search(text) for pattern in self._section.continuations):
             return True
         # Python names the exception last, at the margin.
@@ -61,13 +88,13 @@ class Log:
         return in_traceback and (bool(_EXCEPTION.match(text)) or not self.is_error(text))
 
     def is_error(self, text: str) -> bool:
-        return any(pattern.search(text) for pattern in self._section.errors)
+        return any(pattern.search(text) for pattern in self._section.errors) or findings.is_head(text)
 
     def unexcused_error(self, unfinished: Sequence[str] = ()) -> str | None:
         """The first among the new records, and the lines that have no end yet."""
         self._growing.clear()  # What comes later must not hide behind an error that was allowed.
         records, self._judged = self.errors[self._judged :], len(self.errors)
-        texts = [r.text for r in records if not (r.while_stopping and _ABOUT_THE_STOP.search(r.text))]
+        texts = [r.text for r in records if r.place not in self._of_expected_crashes and not r.is_about_stop]
         for text in [*texts, *filter(self.is_error, unfinished)]:
             ignored = any(pattern.search(text) for pattern in self._section.ignore)
             if not ignored and not any(sought.is_in(text) for sought in self.allowed):

@@ -13,9 +13,18 @@ static __typeof__(waitid) *real_waitid;
 
 static int exit_status(int code) { return (code & 0xff) << 8; }
 
+/* Helpers come and go. Until some process listens, any that fails may be the game. */
+static bool may_be_game(int code) {
+    for (int i = 0; i < USED(members); i++)
+        if (state->members[i].pid == own_pid()) return true;
+    return code && !USED(members) && find_process(own_pid());
+}
+
 static void note_exit(int code, void *unused) {
     (void)unused;
-    if (stepping()) note_status(own_pid(), exit_status(code));
+    if (!stepping()) return;
+    if (may_be_game(code)) write_stack_at_exit(code & 0xff);
+    note_status(own_pid(), exit_status(code));
 }
 
 #ifdef __GLIBC__

@@ -5,6 +5,7 @@
 #include <sys/epoll.h>
 
 #include "../common/common.h"
+#include "../common/stacks.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
@@ -33,6 +34,17 @@ void *find_real(const char *name);
 
 /* start.c */
 bool stepping(void); /* false: every function must behave as if the library were absent */
+
+/* faults.c */
+void watch_faults(void);
+int real_sigaction(int number, const struct sigaction *action, struct sigaction *old);
+void (*servers_handler(int number))(int); /* of a signal that means a crash */
+
+/* stacks.c: `info` and `frame` are a signal handler's. */
+void load_unwinder(void);
+void write_stack_at_fault(const siginfo_t *info, void *frame, bool is_caught);
+void write_stack_at_exit(int status);
+void write_stack_if_asked(const siginfo_t *info, void *frame);
 
 /* processes.c */
 void join_server(void);

@@ -66,6 +66,8 @@ bool stepping(void) {
 }
 
 __attribute__((constructor)) static void start(void) {
+    if (!stepping()) return;
     /* The output goes to a file, where a full buffer would hold back the ready line. */
-    if (stepping()) setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    watch_faults();
 }
