@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness.clock.binaries import LAUNCHER, SIDECAR, library_folder
 from harness.clock.diagnosis import out_of_reach, raise_if_lasting, watchdog_error
-from harness.clock.launch import Launch, server_environment, start_date, write_state
+from harness.clock.launch import Launch, server_environment, stacks_file, start_date, write_state
 from harness.clock.ledger import Ledger
 from harness.clock.protocols import Wire
 from harness.clock.sidecar import PATIENCE_SECONDS, Busy, Ending, Idle, Sidecar, greet, parse_report
@@ -112,6 +112,14 @@ class SteppedClock:
     def processes(self) -> list[int]:
         """The server's, less its wrappers, by the ids that they have where it runs."""
         return sorted(map(int, self._ask("processes").split()))
+
+    @property
+    def stacks_file(self) -> Path:
+        return stacks_file(self._folder / self._state_name)
+
+    def ask_for_stacks(self) -> None:
+        """Of a server that hangs. It may interrupt the server's waits."""
+        self._ask("stacks")
 
     def settle(self, wires: Sequence[Wire]) -> None:
         self._ledger.open_wires(wires)

@@ -1,19 +1,18 @@
 """One server with its scratch folder, database and clock. It joins packages that do not know each other."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 
 from harness.clock import Clock, RealClock, Refusal, SteppedClock, Wire, date_for_commands, library_folder
+from harness.engine.crashes import Reporter
 from harness.engine.evidence import nanoseconds
 from harness.engine.metering import meter_for
 from harness.engine.setup import Setup
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.profile import fill
 from harness.runtime import (
-    LOST_CONTAINER,
     SUCCESS,
     create_runtime,
     database_container,
@@ -27,13 +26,10 @@ from harness.timeline import SECOND, LogLine
 from harness.wire import Connection
 
 _CLOCK_PORT = "harness_clock"
-_LAST_LINES = 12
 # A process closes its sockets a moment before its exit status can be had.
 _DYING_SECONDS = 0.3
 _OUTSIDE_SECONDS = 2
 _STILL_DATE_SECONDS = 60  # longer than a seeding command takes, unless it waits for the date to move
-# A sanitizer turns a crash into status 1, as many games do with SIGTERM. A leak is no crash.
-_SANITIZER_REPORT = re.compile(r"==\d+== ?ERROR: ((?!Leak)\w+Sanitizer: \S+)")
 
 
 class Server:
@@ -47,8 +43,6 @@ class Server:
         self._ready = False
         self._unread: list[LogLine] = []
         self._undated: list[tuple[str, str]] = []
-        self._last_lines: list[LogLine] = []
-        self._report = ""  # a sanitizer's, whose last lines do not name the fault
         self._turn = setup.timings().turn
         self._log_turn_ends = 0
         with ExitStack() as cleanup:
@@ -89,6 +83,7 @@ class Server:
             extra_ports=[_CLOCK_PORT] if setup.stepped else [],
             network=network,
         )
+        self.reporter = Reporter(setup, self.runtime, self.clock, self._collect_log)
         # Registered twice: the server must be gone before its database is dropped.
         cleanup.callback(self.runtime.close)
         self.values = {**self.runtime.values, **setup.values()}
@@ -153,7 +148,7 @@ class Server:
                 self.setup.working_on = "ready"
                 raise CouldNotTell(
                     f"The server was not ready after {limit:g} s: no line matched server.ready."
-                    f"{self.last_lines()}"
+                    f"{self.reporter.of_hang()}"
                 )
             self.setup.working_on = "clock"
             if isinstance(self.clock, SteppedClock):
@@ -163,7 +158,7 @@ class Server:
             self.setup.working_on = "clock"
             raise
         except Failed as error:
-            raise CouldNotTell(f"The server never got ready. {error}{self.last_lines()}") from None
+            raise CouldNotTell(f"The server never got ready. {self.reporter.explain(error)}") from None
         self._ready = True
 
     def _connect_clock(self) -> None:
@@ -195,8 +190,7 @@ class Server:
         """Start its processes, and wait for nothing."""
         self.setup.working_on = "start"
         self._ready = False
-        self._last_lines.clear()
-        self._report = ""
+        self.reporter.forget()
         self.up = True
         self.values |= self.runtime.values  # A restart may have moved a port.
         if not isinstance(self.clock, SteppedClock):
@@ -220,16 +214,16 @@ class Server:
     def stop(self, wires: Sequence[Wire]) -> None:
         """SIGTERM, with time moving: a server that polls on a timer sees the signal only then."""
         limit = self.setup.profile.server.stop_seconds
-        self.up, self._report = False, ""
+        self.up = False
+        self.reporter.begin_stop()
         self.runtime.terminate()
         stopped = self._run_until(lambda: not self.runtime.running(), limit, wires)
         crashes = [how for how in (self.runtime.death() or "", *self._endings()) if is_crash(how)]
+        hang = "" if stopped else self.reporter.of_hang()
         self.kill()
-        crashes += [f"crashed{self._report}"] if self._report else []
-        if crashes:
-            raise Failed(f"The server {crashes[0]} while it was being stopped.{self.last_lines()}")
+        self.reporter.require_clean_stop(crashes)
         if not stopped:
-            raise Failed(f"The server was still running {limit:g} s after SIGTERM.{self.last_lines()}")
+            raise Failed(f"The server was still running {limit:g} s after SIGTERM.{hang}")
 
     def kill(self) -> None:
         self.up = False
@@ -271,9 +265,7 @@ class Server:
             now = self.clock.now
             lines = [LogLine(now, source, text) for source, text in read]
             self._unread += lines
-            for report in filter(None, (_SANITIZER_REPORT.search(text) for _, text in read if "==" in text)):
-                self._report = f" ({report[1]})"
-            self._last_lines = (self._last_lines + lines[-_LAST_LINES:])[-_LAST_LINES:]
+            self.reporter.note(lines)
 
     def _while_waiting(self) -> None:
         if self.up and not self._ready:
@@ -284,13 +276,7 @@ class Server:
 
     def last_lines(self) -> str:
         """A paragraph to end a message with."""
-        self._collect_log()
-        lines = [*(line.text for line in self._last_lines), *self.unfinished_log()]
-        if not lines:
-            return "\n\nIt printed nothing."
-        return "\n\nIts last lines:\n" + "\n".join(
-            f"  {self.setup.secrets.mask(line)[:300]}" for line in lines
-        )
+        return self.reporter.last_lines()
 
     def unfinished_log(self) -> list[str]:
         """The lines that have no end yet."""
@@ -327,12 +313,7 @@ class Server:
             raise self.crash_error(how)
 
     def crash_error(self, how: str, when: str = "") -> NotPassed:
-        self._collect_log()
-        how += self._report
-        if not self._ready:
-            return CouldNotTell(f"The server {how} before it was ready.{self.last_lines()}")
-        verdict = CouldNotTell if how.startswith(LOST_CONTAINER) else Failed
-        return verdict(f"The server {how}{when}.{self.last_lines()}")
+        return self.reporter.death_error(how, when, was_ready=self._ready)
 
     def require_database(self, failure: Failed) -> None:
         """A game that has lost its database server is not to blame for what it did next."""

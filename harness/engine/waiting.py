@@ -177,7 +177,7 @@ def _no_round(world: World, client: Client) -> NotPassed:
         world.server.hung = True
         return Failed(
             f"The server has stopped playing rounds: turn {turn.number} did not end in {waited}. "
-            f"It may hang.{world.server.last_lines()}"
+            f"It may hang.{world.server.reporter.of_hang()}"
         )
     return CouldNotTell(
         f"Turn {turn.number} never ended: no round's marker came in {waited}. "

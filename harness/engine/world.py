@@ -103,7 +103,12 @@ class World:
             self.server = self.lease.take(self.setup)
             self.setup.secrets, self.timings = self.server.setup.secrets, self.server.setup.timings()
             self.evidence, self.started = Evidence(self.setup.profile, self.timings), True
-        self.server.boot()
+        self.server.reporter.last_command = None
+        try:
+            self.server.boot()
+        except NotPassed:
+            self._read_log()
+            raise
         self.settle()
         self.pass_time(nanoseconds(self.setup.settings.phase))
 
@@ -172,6 +177,7 @@ class World:
         for wire in self._wires:
             wire.allow_renewals()
         client.connection.send_line(command)
+        self.server.reporter.last_command = client.name, command, self._when()
         self.evidence.on_command(client.record, command, self.now, proof)
         client.record.turns.current.add_command(command, self.setup.secrets.mask)
         self.settle()
@@ -258,13 +264,17 @@ class World:
             self._read_log()
             if how := self.server.death(suspected=True):
                 raise self.server.crash_error(how, self._when()) from None
-            raise type(error)(f"{error}{self.server.last_lines()}") from None
+            raise type(error)(self.server.reporter.explain(error)) from None
 
     def _look(self) -> bool:
         """File what came, and raise what went wrong. Returns whether a command had to be sent."""
         when, now, clients = self._when(), self.now, self.clients
         death = self.server.death(suspected=any(not c.open and not c.record.leaving for c in clients))
         self._read_log()
+        if self.log.has_new_finding:  # Its end may be on its way, and then the server's.
+            self.server.reporter.await_finding()
+            death = self.server.death(suspected=True)
+            self._read_log()
         for client in clients:
             self._take_in(client, now=now)
         self.evidence.on_time(now)
@@ -277,6 +287,7 @@ class World:
                 sent = True
         if death and self.crash_allowed:
             self.crash = death
+            self.log.excuse_fatal_finding()
             self.server.kill()
         elif death:
             raise self.server.crash_error(death, when)
@@ -322,10 +333,9 @@ class World:
             self.server.clock.advance(self.now + self.timings.jitter // 4, [])  # The rest may be on its way.
             self._read_log()
         if error := self.log.unexcused_error(self.server.unfinished_log() if unfinished else ()):
-            record = error.replace("\n", "\n  ")
-            raise Failed(f"The server logged an error{when}:\n\n  {record}{self._aftermath()}")
+            raise self.server.reporter.logged_error(error, self.log.since(error), when, self._aftermath)
 
-    def _aftermath(self) -> str:
+    def _aftermath(self) -> str | None:
         """A warning is often the first sign of a crash, so look a little further where that is free."""
         clock = self.server.clock
         if clock.stepped and self.server.up:
@@ -337,7 +347,7 @@ class World:
                 pass  # The error that is being reported came first.
         how = self.server.death(suspected=any(not client.open for client in self.clients))
         self._read_log()
-        return (f"\n\nWithin a turn of that, it {how}." if how else "") + self.server.last_lines()
+        return how
 
     # For people
 

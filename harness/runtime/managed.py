@@ -32,6 +32,7 @@ ONLY_PROCESS = "server"
 _SIDECAR, _FROZEN_COMMAND = "clock-sidecar", "frozen-command"  # No process of a profile can have such a name.
 # AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
 _AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
+_WITH_STACKS = {"PYTHONFAULTHANDLER": "1", "UBSAN_OPTIONS": "print_stacktrace=1"}
 _NO_FILE = re.compile(r"\{(?:python|database_\w+)\}")
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 
@@ -182,7 +183,8 @@ class ManagedRuntime(ABC):
                 jobs.append(Job(_SIDECAR, "sidecar", sidecar, {}, directory, self._output(logs, _SIDECAR)))
             for name, process in self._processes.items():
                 command = [fill(word, values) for word in process.command]
-                merged, in_front = _split(self._environment(values, process), {**_AFTER_PRELOADS, **env})
+                ours = {**_AFTER_PRELOADS, **_WITH_STACKS, **env}
+                merged, in_front = _split(self._environment(values, process), ours)
                 if len(self._processes) > 1:  # The stepped clock gives each name its own random stream.
                     merged["MUD_HARNESS_PROCESS"] = name
                 output = self._output(logs, name)

@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 Role = Literal["server", "sidecar", "once"]
 # Variables that hold lists, and their separators.
 LISTS = {"LD_PRELOAD": ":", "LD_LIBRARY_PATH": ":", "ASAN_OPTIONS": ":", "RUBYLIB": ":", "RUBYOPT": " "}
-LISTS["PYTHONPATH"] = ":"
+LISTS |= {"PYTHONPATH": ":", "UBSAN_OPTIONS": ":"}
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from harness.timeline import Step, Timeline
 
 # Trouble that is watched for in every scenario. Which step it interrupts is chance.
-_SERVER_TROUBLE = re.compile(r"The server (?:logged an error|exited|was killed|lost)")
+_SERVER_TROUBLE = re.compile(r"The server (?:logged an error|failed a check|exited|was killed|lost)")
 _INVARIANT = "The invariant "
-_CONTEXT = re.compile(r"\n\n(?:Its last lines:|It printed nothing|The server sent| +turn  | +\|)")
+_CONTEXT = re.compile(
+    r"\n\n(?:Its last lines:|The last command|It printed nothing|The server sent| +turn  | +\|)"
+)
 _EXCEPTION = re.compile(r"\b[A-Z]\w+(?:Error|Exception)\b")
 _VARYING = re.compile(
     r"""(?x) \bZ[a-z]{8}\b | \b(?:0x)?[0-9a-f]*\d[0-9a-f]*\b | \d+ | \b[AP]M\b

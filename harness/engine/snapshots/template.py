@@ -105,7 +105,7 @@ class Template(ObservedServer):
         self._when_frozen = (
             self._ready,
             list(self._unread),
-            list(self._last_lines),
+            self.reporter.bookmark(),
             self.clock.watchdog_seconds,
         )
 
@@ -127,9 +127,9 @@ class Template(ObservedServer):
         self.clock.rewind()
         if self.meter:
             self.meter.rewind()
-        self._ready, unread, last_lines, self.clock.watchdog_seconds = self._when_frozen
-        self._unread, self._last_lines = list(unread), list(last_lines)
-        self.hung, self._report, self._log_turn_ends, self._undated = False, "", 0, []
+        self._ready, unread, rewind_reporter, self.clock.watchdog_seconds = self._when_frozen
+        rewind_reporter(setup)
+        self.hung, self._unread, self._log_turn_ends, self._undated = False, list(unread), 0, []
         if self._seeds_each_copy:
             self._seed_copy(setup)
         self.clock.copy()

@@ -15,7 +15,7 @@ Kind = Literal["crash", "hang", "logged error", "broken invariant"]
 NO_ROUNDS = "The server has stopped playing rounds"
 # Any other failure may be what a command is for: a closed connection, a changed password.
 _KINDS: dict[Kind, re.Pattern[str]] = {
-    "crash": re.compile(r"The server (?:exited|was killed|ended|crashed)"),
+    "crash": re.compile(r"The server (?:exited|was killed|ended|crashed|failed a check)"),
     "hang": re.compile(f"The server (?:spins|is stuck)|{NO_ROUNDS}"),
     "logged error": re.compile(r"The server logged an error"),
     "broken invariant": re.compile(r'The invariant ".*" does not hold'),

@@ -14,6 +14,7 @@ static PER_THREAD struct timespec deadline;
 static void on_wake(int signal, siginfo_t *info, void *frame) {
     (void)signal;
     if (info->si_code == SI_USER) save_coverage(); /* The sidecar never uses kill(). */
+    write_stack_if_asked(info, frame);
     woken = true;
     if (state && state->settings.now >= current_due) deadline.tv_sec = 0;
     freeze_if_ordered(frame);

@@ -7,6 +7,7 @@
  *   run UNTIL ONE_INSTANT    a report, once timers have fired up to UNTIL or a player was written to
  *   reach                    reached | unreached WORD PROCESS
  *   processes                PID...                    all but wrappers
+ *   stacks                   done                      once the threads have written theirs
  *
  * For snapshots, where any answer may be `refused WORD DETAIL`:
  *
@@ -153,6 +154,8 @@ static void serve(int fd) {
             report_reach(fd);
         else if (strcmp(line, "processes") == 0)
             report_processes(fd);
+        else if (strcmp(line, "stacks") == 0)
+            collect_stacks(), dprintf(fd, "done\n");
         else if (!serve_snapshots(fd, line))
             return;
     }

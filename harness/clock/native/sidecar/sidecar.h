@@ -66,6 +66,9 @@ void note_uncollected(int pid);
 bool take_crash(struct ending *ending);
 bool take_ending(struct ending *ending); /* only while the server is idle */
 
+/* stacks.c */
+void collect_stacks(void);
+
 /* siblings.c */
 bool siblings_are_starting(void);
 
