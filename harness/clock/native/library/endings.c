@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "coverage.h"
 #include "library.h"
 
 static __typeof__(_exit) *real_exit_at_once;
@@ -67,6 +68,7 @@ __attribute__((constructor)) static void find_real_functions(void) {
 
 EXPORT void _exit(int code) {
     if (!real_waitid) find_real_functions();
+    save_coverage();
     note_exit(code, NULL);
     real_exit_at_once(code);
     __builtin_unreachable();

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <ucontext.h>
 
+#include "coverage.h"
 #include "library.h"
 
 static struct sigaction servers_actions[32];
@@ -34,6 +35,7 @@ signal_handler servers_handler(int number) { return servers_actions[number].sa_h
 static void on_fault(int number, siginfo_t *info, void *frame) {
     int saved_errno = errno;
     write_stack_at_fault(info, frame, servers_handler(number) != SIG_DFL);
+    save_coverage();
     real_sigaction(number, &servers_actions[number], NULL);
     /* Without us, a handler that asks for a spare stack would have none. */
     stack_t *on_return = &((ucontext_t *)frame)->uc_stack;
