@@ -26,7 +26,7 @@ CLOCK = Path(__file__).resolve().parent / "harness" / "clock"
 ARCHITECTURES = {"x86_64": "x86_64", "amd64": "x86_64", "aarch64": "aarch64", "arm64": "aarch64"}
 OLDEST_GLIBC = (2, 28)
 ZIG = "ziglang>=0.13"
-COMMON_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-O2", "-s"]
+COMMON_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-U_FORTIFY_SOURCE", "-s"]
 LIBRARY_FLAGS = ["-shared", "-fPIC", "-fvisibility=hidden", "-ldl", "-lpthread", "-lrt"]
 WARNINGS_AS_ERRORS = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
 MUSL_LIBRARY = "libsteppedclock-musl.so"
@@ -102,7 +102,7 @@ def build(folder: Path, architecture: str, extra_flags: list[str]) -> None:
     folder.mkdir(exist_ok=True)
     glibc = "{}.{}".format(*OLDEST_GLIBC)
     with zig() as command:
-        cc = [*command, "cc", *extra_flags, "-target"]
+        cc = [*command, "cc", "-O2", *extra_flags, "-target"]
         for_glibc, for_musl = [*cc, f"{architecture}-linux-gnu.{glibc}"], [*cc, f"{architecture}-linux-musl"]
         compile_all(folder, architecture, glibc=for_glibc, musl=[*for_musl, "-dynamic"], static=for_musl)
     (folder / NOT_PORTABLE).unlink(missing_ok=True)
@@ -115,11 +115,12 @@ def build_for_this_machine(folder: Path, architecture: str) -> None:
     (folder / NOT_PORTABLE).touch()
     (folder / MUSL_LIBRARY).unlink(missing_ok=True)  # It may be of older sources.
     # Some systems' gcc adds guards of its own, which zig's build does not have.
-    like_zig = ["-pipe", "-fno-stack-protector", "-fcf-protection=none"]
-    gcc = ["gcc", *like_zig]
+    like_zig = ["-fno-stack-protector", "-fcf-protection=none"]
+    flags = ["-pipe", "-O1", *like_zig]  # -O2 takes a quarter longer, and the clock's time is the kernel's.
+    gcc = ["gcc", *flags]
     # musl-gcc does not look for the kernel's headers.
     headers = ["-idirafter/usr/include", f"-idirafter/usr/include/{architecture}-linux-gnu"]
-    musl = ["musl-gcc", *like_zig, *headers] if shutil.which("musl-gcc") else None
+    musl = ["musl-gcc", *flags, *headers] if shutil.which("musl-gcc") else None
     compile_all(folder, architecture, glibc=gcc, musl=musl, static=gcc)
 
 
