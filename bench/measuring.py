@@ -1,5 +1,6 @@
 """What the parts share: targets, scratch projects, timed commands and load."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 from harness.report.runs import RunFolder
 from tests.projects import BIN, ROOT, Project
 
+RELEASE = "bb0ab08"
 NINE_READINGS = (ROOT / "features" / "balm.feature").read_text().split("  Scenario: ")[1].partition("\n")[2]
 # A process inherits its parent's peak memory, so the one that is measured gets a small parent.
 _STOPWATCH = """
@@ -52,6 +54,19 @@ class Timed:
 
 def show(name, figure):
     print(f"       {name}: {figure}", flush=True)
+
+
+def checked_out(commit, folder):
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    return folder
+
+
+def built(commit, folder):
+    subprocess.run([sys.executable, "hatch_build.py"], cwd=checked_out(commit, folder), check=True)
+    compileall.compile_dir(folder, quiet=2)
+    return folder
 
 
 @contextmanager

@@ -7,10 +7,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from bench.measuring import ROOT, Target, show
+from bench.measuring import RELEASE, ROOT, Target, built, show
 from tests.servers import runtimes
 
-RELEASE = "bb0ab08"
 STEPPED_BY_RELEASE = ("glibc", "node", "java", "ruby")
 REPEATS = 5
 _PLAY = """
@@ -34,18 +33,10 @@ def milliseconds(tree, project):
     return float(subprocess.check_output([sys.executable, "-c", _PLAY, project], cwd=tree, env=environment))
 
 
-def build_release(folder):
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    folder.mkdir()
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    subprocess.run([sys.executable, "hatch_build.py"], cwd=folder, check=True)
-    return folder
-
-
 def measure():
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
         project = Path(scratch)
-        release = build_release(project / "release")
+        release = built(RELEASE, project / "release")
         for name in (*runtimes.IN_EVERY_RUN, *runtimes.IN_SOAK):
             compared = name in STEPPED_BY_RELEASE
             one_cpu = name in runtimes.NEED_ONE_CPU and not compared

@@ -7,8 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench.measuring import ROOT, Target, show
-from bench.runtimes import RELEASE
+from bench.measuring import RELEASE, Target, checked_out, show
 
 _CACHES = ("XDG_CACHE_HOME", "PIP_CACHE_DIR", "ZIG_GLOBAL_CACHE_DIR", "ZIG_LOCAL_CACHE_DIR")
 _OF_OUR_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
@@ -17,10 +16,7 @@ _OF_OUR_MAKE = ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")
 def first_run(commit):
     """The seconds that it took. It sees only what is committed."""
     with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
-        clone = Path(scratch, "clone")
-        clone.mkdir()
-        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=clone, check=True)
+        clone = checked_out(commit, Path(scratch, "clone"))
         environment = {name: value for name, value in os.environ.items() if name not in _OF_OUR_MAKE}
         environment |= {name: str(Path(scratch, name)) for name in _CACHES}
         started, cpu_before = time.perf_counter(), _cpu_seconds()
