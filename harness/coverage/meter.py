@@ -27,7 +27,8 @@ _ANSWER_SECONDS = 10
 _NOTHING = (
     "The server ran none of its own code in a way that can be measured. Build C or C++ with GCC, with "
     "--coverage for compiling and for linking, and neither static nor stripped. Start Python without -I, -E "
-    "and -S, and name an installed game in MUD_HARNESS_COVERAGE_PACKAGES. No other language is measured."
+    "and -S, and name an installed game in MUD_HARNESS_COVERAGE_PACKAGES. No other language is measured. "
+    "If all that holds, it was killed before it could save its lines."
 )
 
 
@@ -56,13 +57,17 @@ class Meter:
 
     def rewind(self) -> None:
         """For a new copy of a template."""
-        self._gcov, self._problem = GcovReader(), ""
+        self._gcov, self._coverage = GcovReader(), Coverage()
 
     def take(self) -> Coverage:
-        """What has run since the last call. The server goes on as if it had not been asked."""
+        """Ends a scenario: what runs from now on is the next one's."""
+        coverage, self._coverage = self.so_far(), Coverage()
+        return coverage
+
+    def so_far(self) -> Coverage:
+        """What has run in this scenario. The server goes on as if it had not been asked."""
         self.save()
-        coverage, origins = Coverage(problem=self._problem), self._origins()
-        self._problem = ""
+        coverage, origins = self._coverage, self._origins()
         saves = sorted(path for path in self._folder.iterdir() if path.suffix in (".gcov", ".lines"))
         try:
             for path, source in self._read(saves, origins):
@@ -73,7 +78,7 @@ class Meter:
             coverage.problem = str(error)
         for save in saves:
             shutil.rmtree(save) if save.is_dir() else save.unlink()
-        return coverage
+        return Coverage(dict(coverage.files), coverage.problem)
 
     def _read(self, saves: list[Path], origins: Origins) -> Iterator[tuple[Path, Source]]:
         yield from python.read([save for save in saves if save.suffix == ".lines"], origins)
@@ -104,7 +109,7 @@ class Meter:
                 if set(self._folder.glob(pattern)) - earlier or _status(pid)["State"] in "ZX":
                     return
                 time.sleep(0.002)
-        self._problem = (
+        self._coverage.problem = (
             f'The server\'s process "{status["Name"]}" did not save its lines when asked. It may be stuck, '
             f"or have blocked or reset signal {' or '.join(map(str, signals))}."
         )

@@ -78,6 +78,8 @@ class Results:
 
     def _add_coverage(self, timeline: Timeline, coverage: Coverage) -> None:
         self.coverage = self.coverage or RunCoverage()
+        if timeline.verdict == "could not tell" and not coverage.files:
+            coverage = Coverage()  # Its server may never have run, and its own message says why.
         if coverage.problem and coverage.problem not in self.coverage.problems:
             print(printable(f"Could not tell the coverage of {timeline.location}: {coverage.problem}\n"))
         self.coverage.add(timeline.location, timeline.name, coverage)

@@ -172,7 +172,7 @@ class ManagedRuntime(ABC):
         if self._template_values is not None:
             self._write_templates(values)
         directory = self._folder(values)
-        env = {**self.meter.server_env, **env} if self.meter else env
+        env = _both(self.meter.server_env, env) if self.meter else env
         with disk_errors("open the server's log"):
             if self._logs:
                 self._earlier_lines += self._logs.read(to_the_end=True)
@@ -424,6 +424,11 @@ class ManagedRuntime(ABC):
 
     def _moved(self, values: Mapping[str, str], workdir: str) -> dict[str, str]:
         return {name: str(text).replace(self.values["workdir"], workdir) for name, text in values.items()}
+
+
+def _both(first: Mapping[str, str], second: Mapping[str, str]) -> dict[str, str]:
+    shared = [name for name in LISTS if name in first and name in second and first[name] != second[name]]
+    return {**first, **second} | {name: first[name] + LISTS[name] + second[name] for name in shared}
 
 
 def _split(env: dict[str, str], ours: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:

@@ -35,7 +35,7 @@ class Recorder:
     def start(self) -> None:
         signal.signal(SAVE_SIGNAL, self.save)
         atexit.register(self.save)
-        for name in ("_exit", "abort", "execv", "execve"):
+        for name in ("_exit", "abort", "kill", "execv", "execve"):
             setattr(os, name, self._saving_first(getattr(os, name)))
         threading.settrace(self._trace_thread)
         self._new_tracer().start()

@@ -110,6 +110,19 @@ __attribute__((constructor)) static void find_python(void) {
     dlerror();
 }
 
+static void save_and_crash(int signal) {
+    save_coverage();
+    CALL(tgkill, own_pid(), own_tid(), signal, 0);
+}
+
+/* On the stepped clock, faults.c does this. */
+static void save_at_crashes(void) {
+    struct sigaction present, ours = {.sa_handler = save_and_crash, .sa_flags = (int)SA_RESETHAND};
+    for (int signal = 1; signal < 32; signal++)
+        if (is_crash(signal) && !sigaction(signal, NULL, &present) && present.sa_handler == SIG_DFL)
+            sigaction(signal, &ours, NULL);
+}
+
 __attribute__((constructor)) static void find_counters(void) {
     const char *given = getenv(COVERAGE_VARIABLE);
     if (!given || strlen(given) >= sizeof folder || !dl_iterate_phdr(has_counters, NULL)) return;
@@ -117,6 +130,7 @@ __attribute__((constructor)) static void find_counters(void) {
     char mark[PATH_MAX];
     if (!map_file(strcat(strcpy(mark, strcpy(folder, given)), MARK), &(size_t){0})) *folder = 0;
     install_wake_handler();
+    if (!stepping()) save_at_crashes();
     void (*on_sanitizer_death)(writer *) = dlsym(RTLD_DEFAULT, "__sanitizer_set_death_callback");
     on_sanitizer_death ? on_sanitizer_death(save_coverage) : (void)dlerror();
 }
