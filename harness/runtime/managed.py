@@ -1,30 +1,24 @@
 """All that is the same for a server that we start, whether as local processes or in a container."""
 
-import dataclasses
 import re
 import shlex
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from harness.errors import CouldNotTell
 from harness.profile import fill
 from harness.profile.server import Process
-from harness.runtime import layout, prepared
-from harness.runtime.folder_state import FolderState, versions_under
-from harness.runtime.hashing import digest, file_digest
-from harness.runtime.interface import Setup, port_placeholder
+from harness.runtime import layout
+from harness.runtime.folder_state import versions_under
+from harness.runtime.hashing import digest
+from harness.runtime.interface import Setup
 from harness.runtime.logs import Line, Logs
-from harness.runtime.resources import (
-    disk_errors,
-    remove_scratch_folder,
-    require_free_space,
-    resources,
-    scratch_folder,
-)
+from harness.runtime.preparing import Preparation, Twin, moved, scripts_in
+from harness.runtime.resources import disk_errors, require_free_space, resources
 from harness.runtime.supervisor import LISTS, SUCCESS, Exit, Job, Role, Supervisor, is_crash
 from harness.runtime.templates import place_in, with_settings, write_templates
 
@@ -33,10 +27,7 @@ _SIDECAR, _FROZEN_COMMAND = "clock-sidecar", "frozen-command"  # No process of a
 # AddressSanitizer insists on loading first, but the clock's library and stdbuf's come before it.
 _AFTER_PRELOADS = {"ASAN_OPTIONS": "verify_asan_link_order=0"}
 _WITH_STACKS = {"PYTHONFAULTHANDLER": "1", "UBSAN_OPTIONS": "print_stacktrace=1"}
-_NO_FILE = re.compile(r"\{(?:python|database_\w+)\}")
 _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
-
-_Commands = tuple[tuple[str, ...], ...]
 
 
 class Meter(Protocol):
@@ -355,75 +346,20 @@ class ManagedRuntime(ABC):
         values, server = self._complete(values), self._server
         files = [*server.copy.values(), *server.templates.values()]
         named = [self._setup.local_path(each, values) for each in files]
-        scripts = self._scripts_in(server.prepare + server.after_prepare, values)
+        scripts = scripts_in(server.prepare + server.after_prepare, self._setup, values)
         return digest(versions_under([*named, *scripts], layout.NOT_COPIED))
 
-    def _scripts_in(self, commands: _Commands, values: Mapping[str, str]) -> list[Path]:
-        words = [word for command in commands for word in command if "{" in word]
-        named = [self._setup.local_path(word, values) for word in words if not _NO_FILE.search(word)]
-        return [path for path in named if self._is_input(path)]
-
-    def _key(self, commands: _Commands, sources: Mapping[str, str], values: Mapping[str, str]) -> str:
-        # These differ in every scenario, and must not make a difference to the result.
-        steady = self._moved(values, "workdir") | {port_placeholder(n): "0" for n in self._setup.port_names}
-        filled = [[fill(word, steady) for word in command] for command in commands]
-        scripts = [file_digest(path) for path in self._scripts_in(commands, steady)]
-        return digest(filled, scripts, sources, self._environment(steady), self._installation())
-
-    def _is_input(self, path: Path) -> bool:
-        try:
-            return path.is_file() and not path.is_relative_to(self._setup.workdir)
-        except OSError:  # an inline script, too long for a file's name
-            return False
-
     def _prepared(self, values: Mapping[str, str]) -> Path:
-        """The cached folder, with the copied files and all that the commands have made of them."""
-        server, sources = self._server, layout.source_digests(self._setup, values)
-        commands = server.prepare + server.after_prepare
-        changes = None if server.prepare_inputs is None else self._changes_by_prepare(sources, values)
+        def circumstances(steady: Mapping[str, str]) -> tuple[object, ...]:
+            return self._environment(steady), self._installation()
 
-        def make(target: Path) -> None:
-            with self._in_own_folder(values) as (folder, run):
-                if changes:
-                    prepared.apply_changes(changes, folder)
-                run(server.after_prepare if changes else commands)
-                layout.copy_tree(folder, target)
-
-        return prepared.cached(self._setup.project, self._key(commands, sources, values), make)
-
-    def _changes_by_prepare(self, sources: Mapping[str, str], values: Mapping[str, str]) -> Path:
-        def make(target: Path) -> None:
-            with self._in_own_folder(values) as (folder, run):
-                before = FolderState(folder)
-                run(self._server.prepare)
-                prepared.keep_changes(folder, before.changes(), sources, target)
-
-        inputs = prepared.inputs_among(sources, self._server.prepare_inputs or ())
-        key = f"changes-{self._key(self._server.prepare, inputs, values)}"
-        return prepared.cached(self._setup.project, key, make, lambda it: prepared.changes_fit(it, sources))
+        return Preparation(self._setup, values, self._twin_for, circumstances).folder()
 
     @contextmanager
-    def _in_own_folder(self, values: Mapping[str, str]) -> Iterator[tuple[Path, Callable[[_Commands], None]]]:
-        """So that nothing of this scenario gets into the cache."""
-        setup = dataclasses.replace(self._setup, workdir=scratch_folder())
-        twin = self._twin(setup)
-        twin.meter = self.meter
-
-        def run(commands: _Commands) -> None:
-            for command in commands:
-                twin.run([fill(word, values) for word in command], values, stdin="")
-            twin.close()
-
-        try:
-            values = twin._complete(self._moved(values, twin.values["workdir"]))
-            layout.copy_sources(setup, values)
-            yield setup.workdir, run
-        finally:
-            twin.close()
-            remove_scratch_folder(setup.workdir)
-
-    def _moved(self, values: Mapping[str, str], workdir: str) -> dict[str, str]:
-        return {name: str(text).replace(self.values["workdir"], workdir) for name, text in values.items()}
+    def _twin_for(self, setup: Setup, values: Mapping[str, str]) -> Iterator[tuple[Twin, Mapping[str, str]]]:
+        with closing(self._twin(setup)) as twin:
+            twin.meter = self.meter
+            yield twin, twin._complete(moved(values, twin.values["workdir"]))
 
 
 def _both(first: Mapping[str, str], second: Mapping[str, str]) -> dict[str, str]:
