@@ -16,7 +16,7 @@ from harness.tools.explore.states import shape_of, tokens_of
 from harness.tools.explore.trip import Knowledge, Trip, opening_of
 from harness.tools.explore.words import FIRST_COMMANDS, NONSENSE
 
-_LEAST_PATIENCE = 2
+_LEAST_PATIENCE = 6
 _VERBS_PER_MOVE = 12  # A game with more verbs takes more moves to show something new, and longer to copy.
 _BLIND_MOVES = 120
 _MOST_IDLE_TRIPS = 30

@@ -34,7 +34,7 @@ _AWKWARD = (
     "x" * 2000,
 )
 _ANSWERS = ("", "", "y", "n", "q", "0", "1", "1", "2", "3")
-_MOST_HINTS = 40
+_MOST_HINTS = 15  # from one reply
 _MOST_REPLIES = 30
 
 
@@ -54,6 +54,7 @@ class Verb:
     uses: int = 0
     replies: set[str] = field(default_factory=set)
     hints: list[str] = field(default_factory=list)  # the words of those replies
+    hints_tried: int = 0
     arguments: list[str] = field(default_factory=list)  # those that were given, or that brought news
 
     @property
@@ -111,9 +112,10 @@ class Vocabulary:
             return
         verb = self.verbs.setdefault(word.lower(), Verb())
         verb.uses += 1
-        if len(verb.replies) < _MOST_REPLIES and not verb.replies.issuperset(sights):
-            verb.replies.update(sights[:1])
-            verb.hints = list(dict.fromkeys([*verb.hints, *words_in(text)]))[:_MOST_HINTS]
+        if len(verb.replies) < _MOST_REPLIES and not verb.replies.issuperset(sights[:1]):
+            verb.replies.add(sights[0])
+            known = {*verb.hints, *words_in(command)}
+            verb.hints += [hint for hint in words_in(text) if hint not in known][:_MOST_HINTS]
         if is_news and argument and argument not in verb.arguments:
             verb.arguments.append(argument)
 
@@ -150,6 +152,10 @@ class Vocabulary:
         if not self.verbs or (screen and dice.random() < 0.04):  # An exit may be a verb only here.
             return dice.choice(screen or NONSENSE)
         word = min(dice.choices(list(self.verbs), k=2), key=lambda word: self.verbs[word].wear)
+        verb = self.verbs[word]
+        if verb.hints_tried < len(verb.hints) and dice.random() < 0.6:  # A reply often lists what will do.
+            verb.hints_tried += 1
+            return f"{word} {verb.hints[verb.hints_tried - 1]}"
         return self.with_arguments(word, dice, screen, names)
 
     def with_arguments(
