@@ -8,24 +8,26 @@ import math
 import os
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from textwrap import indent
 
 from harness.cli import _options
 from harness.cli._execution import add_execution
 from harness.errors import CouldNotTell
-from harness.gherkin.scenarios import step_lines
+from harness.gherkin.scenarios import Scenario, step_lines
 from harness.report.words import printable
 from harness.running.suite import Suite
 from harness.tools.explore import writing
 from harness.tools.explore.exploring import Explorer, new_search
-from harness.tools.explore.search import Limits, Search
+from harness.tools.explore.search import Limits, Search, Suspect
 from harness.tools.explore.shrinking import Finding
 from harness.tools.outcomes import gist
 from harness.tools.sweep.reproducing import Reproducer
 
 _USUAL_SECONDS = 60
 _WIDEST = 160
+_REASONS_SHOWN = 3
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +41,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--first", action="store_true", help="stop searching at the first trouble")
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="a new feature file (default: one in .harness/)"
+    )
+    parser.add_argument(
+        "--coverage",
+        action="append_const",
+        dest="define",
+        const="line_coverage=on",
+        help="also go back to where new lines of a Python, C or C++ server ran",
     )
     add_execution(parser)
     _options.add_settings(parser)
@@ -56,23 +65,41 @@ def run(args: argparse.Namespace) -> int:
             )
         explorer, progress = Explorer(suite, args.jobs, args.cluster), _Progress()
         search = new_search(suite, scenario, progress.say)
-        explorer.search(search, limits, lambda: progress.show(search))
-        progress.show(search, last=True)
-        findings, unconfirmed = explorer.confirm(search)
         seed = suite.setup_of().settings.seed
-        for finding in findings:
-            print(_describe(finding))
-        for command in search.shutdowns:
-            print(_brief(f'The server exited with status 0 after "{command}". That is taken for a shutdown.'))
-        for suspect in unconfirmed:
-            print(_brief(f"Seen once, and not on a fresh boot: {suspect.cause.title}"))
+        try:
+            explorer.search(search, limits, lambda: progress.show(search))
+            progress.show(search, last=True)
+            if search.suspects:
+                progress.say("Shrinking each, and confirming it on a fresh boot.")
+            findings, unconfirmed = explorer.confirm(search)
+        except BaseException:
+            _keep_suspects(search, scenario, seed, suite.scratch)
+            raise
+        for line in [*map(_describe, findings), *map(_brief, _remarks(search, unconfirmed))]:
+            print(line)
         count = f"{len(findings) or 'No'} finding{'s' * (len(findings) != 1)}"
         print(f"{count} in {search.commands:,} commands with seed {seed}.")
         if findings:
             file = writing.write(writing.feature_text(findings, scenario, seed), args.out, suite.scratch)
             rerun = Reproducer(suite, settings, ()).command(str(file.absolute()), findings[0].rerun)
             print(f"Written to {os.path.relpath(file)}\nRerun:  {rerun}")
-    return 1 if findings else 2 if unconfirmed else 0
+    return 1 if findings else 2 if unconfirmed or search.shutdowns else 0
+
+
+def _keep_suspects(search: Search, scenario: Scenario, seed: int, scratch: Path) -> None:
+    """An interrupt must not cost what an hour has found."""
+    if seen := [Finding(each.cause, search.start.steps, each.moves) for each in search.suspects]:
+        file = writing.write(writing.feature_text(seen, scenario, seed, confirmed=False), None, scratch)
+        print(f"\nWhat was still to be confirmed is in {os.path.relpath(file)}", file=sys.stderr)
+
+
+def _remarks(search: Search, unconfirmed: list[Suspect]) -> Iterator[str]:
+    for why, trips in search.cut_short.most_common(_REASONS_SHOWN):
+        yield f"{trips:,} of {search.trips:,} trips ended early: {why}"
+    for command in search.shutdowns:
+        yield f'The server exited with status 0 after "{command}". If it is meant to, use explore.forbid.'
+    for suspect in unconfirmed:
+        yield f"Seen, but not on a fresh boot: {suspect.cause.title}"
 
 
 def _limits(args: argparse.Namespace) -> Limits:
@@ -114,9 +141,10 @@ class _Progress:
         self._told = len(search.suspects)
         if last or now - self._shown >= (0.25 if self._redraws else 10):
             self._shown, known = now, search.knowledge
+            lines = f"{search.lines.count:,} lines, " if search.lines.count else ""
             self.say(
                 f"{seconds:.0f} s: {search.commands:,} commands ({search.commands / seconds:.0f}/s), "
                 f"{len(known.words.verbs):,} verbs, {len(known.states.by_sight):,} states, "
-                f"{len(search.suspects)} to confirm",
+                f"{lines}{len(search.suspects)} to confirm",
                 "" if self._redraws and not last else "\n",
             )

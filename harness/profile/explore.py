@@ -8,7 +8,7 @@ from harness.profile.building import Invalid
 @dataclass(frozen=True)
 class Explore:
     words: tuple[str, ...] = ()  # words or whole commands that the game never prints
-    forbid: tuple[str, ...] = ()  # words or phrases that no command may hold
+    forbid: tuple[str, ...] = ()  # words or phrases that no command may hold, even abbreviated
 
     def __post_init__(self) -> None:
         for key in ("words", "forbid"):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from harness.runtime import SUCCESS
 from harness.timeline import Timeline
-from harness.tools.explore.moves import Moves, commands_in
+from harness.tools.explore.moves import Moves, commands_in, verb_of
 from harness.tools.outcomes import headline, shape
 
 Kind = Literal["crash", "hang", "logged error", "broken invariant"]
@@ -37,8 +37,13 @@ class Cause:
     place: tuple[str, ...] = ()  # what must be equal
     words: tuple[str, ...] = ()  # of a logged line
     typed: frozenset[str] = frozenset()  # words that the line may only have repeated
+    verb: str = ""  # of the command that brought it on at once, where nothing else tells it from another
+
+    def is_same(self, other: "Cause") -> bool:
+        return self.is_like(other) and self.verb == other.verb
 
     def is_like(self, other: "Cause") -> bool:
+        """The verb may be innocent, which only shrinking shows."""
         typed = self.typed | other.typed
         mine, theirs = ([w for w in cause.words if not _repeats(w, typed)] for cause in (self, other))
         return (self.kind, self.place, mine) == (other.kind, other.place, theirs)
@@ -66,17 +71,18 @@ def cause_of(timeline: Timeline, made: Moves, names: Sequence[str]) -> Cause | N
         return Cause(kind, title, (title,))
     if kind == "logged error":
         return _logged(message.split("\n\n")[1], made, names)
-    frames = _FRAME.findall(message.partition("\n\nIts last lines:")[0])
     if kind == "hang":  # It is caught anywhere in its loop, and in any function that the loop calls.
-        return Cause(kind, title.partition(":")[0], (shape(title),))
+        return _by_verb(kind, title.partition(":")[0], made)
+    frames = _FRAME.findall(message.partition("\n\nIts last lines:")[0])
     place = [" at ".join(frame) for frame in frames[:_FRAMES_COMPARED]] or _raised(message)
-    if not place:  # Nothing else tells one crash from another.
-        return Cause(kind, title, (title, *_last_verb(made)))
+    if not place:
+        return _by_verb(kind, title, made)
     return Cause(kind, f"{title} in {place[0]}", (title, *place))
 
 
-def _last_verb(made: Moves) -> list[str]:
-    return made[-1].text.lower().split()[:1] if made and made[-1].action == "type" else []
+def _by_verb(kind: Kind, title: str, made: Moves) -> Cause:
+    verb = verb_of(made[-1].text) if made and made[-1].action == "type" else ""
+    return Cause(kind, f'{title} after "{verb}"' if verb else title, (title,), verb=verb)
 
 
 def _ends_with_a_bystander(made: Moves) -> bool:

@@ -59,10 +59,11 @@ class Explorer:
 
     def confirm(self, search: Search) -> tuple[list[Finding], list[Suspect]]:
         """Also returns the suspects that a fresh boot did not repeat."""
-        results = self._run(search, [partial(confirm, search.start, each) for each in search.suspects])
+        task = partial(confirm, search.start, search.knowledge.words.allows)
+        results = self._run(search, [partial(task, each) for each in search.suspects])
         findings: list[Finding] = []
         for found in filter(None, results):
-            if not any(found.cause.is_like(old.cause) or found.steps == old.steps for old in findings):
+            if not any(found.cause.is_same(old.cause) or found.steps == old.steps for old in findings):
                 findings.append(found)
         return findings, [each for each, found in zip(search.suspects, results, strict=True) if not found]
 

@@ -50,6 +50,10 @@ def commands_in(moves: Iterable[Move]) -> list[str]:
     return [move.text for move in moves if move.action == "type"]
 
 
+def verb_of(command: str) -> str:
+    return command.partition(" ")[0].lower()
+
+
 def last_commands(moves: Moves, count: int) -> Moves:
     """With the moves between and after them."""
     places = [at for at, move in enumerate(moves) if move.action == "type"]

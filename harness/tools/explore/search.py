@@ -2,25 +2,30 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from harness.coverage import Coverage
 from harness.errors import CouldNotTell
 from harness.running.suite import Suite
 from harness.steps import Context
 from harness.timeline import Timeline
 from harness.tools.explore.causes import NO_ROUNDS, Cause, cause_of, is_shutdown
-from harness.tools.explore.moves import ME, Move, Moves, commands_in
+from harness.tools.explore.lines import Lines
+from harness.tools.explore.moves import ME, Move, Moves, commands_in, verb_of
 from harness.tools.explore.start import Start
 from harness.tools.explore.states import shape_of, tokens_of
 from harness.tools.explore.trip import Knowledge, Trip, opening_of
 from harness.tools.explore.words import FIRST_COMMANDS, NONSENSE
+from harness.tools.outcomes import headline, shape
 
 _LEAST_PATIENCE = 6
 _VERBS_PER_MOVE = 12  # A game with more verbs takes more moves to show something new, and longer to copy.
 _BLIND_MOVES = 120
 _MOST_IDLE_TRIPS = 30
 _TIRING = 50  # in uses of a verb
+_MOST_ALIKE = 8  # A crash that comes with time would otherwise be one suspect for each verb.
 
 
 @dataclass
@@ -51,6 +56,9 @@ class Search:
     suspects: list[Suspect] = field(default_factory=list)
     shutdowns: list[str] = field(default_factory=list)  # the commands that ended the server in good order
     doubted: set[str] = field(default_factory=set)  # the verbs after which a player saw no rounds
+    lines: Lines = field(default_factory=Lines)
+    trips: int = 0
+    cut_short: Counter[str] = field(default_factory=Counter)  # the trips that ended otherwise, by why
     _idle_trips: int = 0
 
     def learn_first_words(self, suite: Suite) -> None:
@@ -115,23 +123,47 @@ class Search:
         timeline = self.start.run(suite, go)
         typed = commands_in(trip.moves)
         self.commands += len(typed)
+        self.trips += 1
         self._idle_trips = 0 if typed else self._idle_trips + 1
         if self._idle_trips > _MOST_IDLE_TRIPS and not self.suspects:
             raise CouldNotTell(f"The explorer cannot get to type anything.\n\n{timeline.message}")
         self.commands += self._idle_trips > _MOST_IDLE_TRIPS  # Or a limit of commands would never be reached.
+        if timeline.verdict == "passed" and timeline.coverage and self.goes_back:
+            self._keep_new_lines(suite, timeline.coverage, trip)
         return bool(trip.moves) and self._judge(suite, timeline, trip.moves)
+
+    def _keep_new_lines(self, suite: Suite, coverage: Coverage, trip: Trip) -> None:
+        """Measuring is slow, so only a trip that ran new lines is played again, to see which moves did."""
+        if not self.lines.has_news(coverage):
+            return
+        again = Trip(self.knowledge, self.start.names, self.dice)
+
+        def go(context: Context) -> None:
+            again.begin(context, trip.way)
+            for moves in again.repeat(trip.moves[len(again.moves) :]):
+                if sight := self.lines.note(again.coverage()):
+                    self.knowledge.states.note([sight], moves, trip.way, by_chance=True)
+                    self.knowledge.words.note_news("".join(commands_in(moves)[-1:]))
+                if not self.lines.has_news(coverage):
+                    break
+
+        self.start.run(suite, go)
+        self.lines.note(coverage)
+        self.commands += len(commands_in(again.moves))
 
     def _judge(self, suite: Suite, timeline: Timeline, moves: Moves) -> bool:
         command = "".join(commands_in(moves)[-1:])
-        verb = command.partition(" ")[0].lower()
-        if is_shutdown(timeline) and verb:
-            self.knowledge.words.forbid(verb)
+        verb = verb_of(command)
+        if is_shutdown(timeline):
+            self.knowledge.words.give_up(verb)
             self.shutdowns += [command] * (command not in self.shutdowns)
             return True
         if cause := cause_of(timeline, moves, self.start.names):
             if not self.add(Suspect(cause, moves, self.commands)):
                 self.knowledge.words.tire(verb, _TIRING)
             return True
+        if timeline.verdict != "passed":
+            self.cut_short[shape(headline(timeline.message).partition(". ")[0])] += 1
         if timeline.message.startswith(NO_ROUNDS) and verb not in self.doubted and self.start.names[1:]:
             self.doubted.add(verb)
             self._ask_a_bystander(suite, moves)
@@ -150,17 +182,20 @@ class Search:
 
     def add(self, new: Suspect) -> bool:
         """Whether its cause is new."""
-        for old in self.suspects:
-            if old.cause.is_like(new.cause):
+        alike = [old for old in self.suspects if old.cause.is_like(new.cause)]
+        for old in alike:
+            if old.cause.is_same(new.cause):
                 if len(new.moves) < len(old.moves):
                     old.cause, old.moves = new.cause, new.moves
                 return False
-        self.suspects.append(new)
-        return True
+        self.suspects += [new] * (len(alike) < _MOST_ALIKE)
+        return len(alike) < _MOST_ALIKE
 
     def merge(self, others: list["Search"]) -> None:
         """Those that went on from this one."""
         self.commands += sum(other.commands - self.commands for other in others)
+        self.trips += sum(other.trips - self.trips for other in others)
+        self.cut_short = sum((other.cut_short - self.cut_short for other in others), self.cut_short)
         self.knowledge = others[0].knowledge
         for other in others[1:]:
             self.knowledge.words.merge(other.knowledge.words)
@@ -168,5 +203,6 @@ class Search:
         for other in others:
             self.shutdowns = list(dict.fromkeys([*self.shutdowns, *other.shutdowns]))
             self.doubted |= other.doubted
+            self.lines.merge(other.lines)
             for suspect in other.suspects:
                 self.add(Suspect(suspect.cause, suspect.moves, self.commands))

@@ -1,13 +1,13 @@
 """Cuts a suspect down to the steps that it needs, and confirms it on a fresh boot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from harness.gherkin.scenarios import StepText
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.tools.explore.causes import Cause, cause_of
-from harness.tools.explore.moves import Move, Moves, as_me, last_commands
+from harness.tools.explore.moves import ME, Move, Moves, as_me, commands_in, last_commands
 from harness.tools.explore.search import Suspect
 from harness.tools.explore.start import Start
 
@@ -21,18 +21,18 @@ class Finding:
     cause: Cause
     opening: Steps  # what is left of the scenario that it started from
     moves: Moves
-    message: str
-    rerun: str
+    message: str = ""
+    rerun: str = ""
 
     @property
     def steps(self) -> Steps:
         return (*self.opening, *(move.step for move in self.moves))
 
 
-def confirm(start: Start, suspect: Suspect, suite: Suite) -> Finding | None:
+def confirm(start: Start, allows: Callable[[str], bool], suspect: Suspect, suite: Suite) -> Finding | None:
     """None if it does not happen on a fresh boot."""
     suite.expect_failures()
-    on_copies, on_boots = (_Shrinker(suite, start, suspect.cause, fresh) for fresh in (False, True))
+    on_copies, on_boots = (_Shrinker(suite, start, allows, suspect, fresh) for fresh in (False, True))
     small = on_copies.shrunk(suspect.moves)
     if found := small and on_boots.attempt(small.opening, small.moves):
         return found
@@ -40,13 +40,18 @@ def confirm(start: Start, suspect: Suspect, suite: Suite) -> Finding | None:
 
 
 class _Shrinker:
-    def __init__(self, suite: Suite, start: Start, cause: Cause, fresh: bool) -> None:
-        self._suite, self._start, self._cause = suite, start, cause
-        self._settings = {"snapshot": "off"} if fresh else {}
+    def __init__(
+        self, suite: Suite, start: Start, allows: Callable[[str], bool], suspect: Suspect, fresh: bool
+    ) -> None:
+        self._suite, self._start, self._cause = suite, start, suspect.cause
+        self._allows, self._typed = allows, set(commands_in(suspect.moves))
+        self._settings = {"line_coverage": "off"} | ({"snapshot": "off"} if fresh else {})
         self._tried: dict[tuple[Steps, Moves], Finding | None] = {}
 
     def attempt(self, opening: Steps, moves: Moves) -> Finding | None:
         """Less the moves after the one that failed."""
+        if not all(map(self._allows, set(commands_in(moves)) - self._typed)):
+            return None
         if (opening or moves) and (opening, moves) not in self._tried:
             steps = (*opening, *(move.step for move in moves))
             timeline = self._suite.run(Job(self._start.location, self._settings, steps=steps))
@@ -94,12 +99,15 @@ class _Shrinker:
     def _with_shorter_opening(self, best: Finding) -> Finding:
         for at in reversed(range(len(best.opening))):
             opening = best.opening[:at] + best.opening[at + 1 :]
-            # Without a seeding step, the start itself may be at fault.
-            if (found := self.attempt(opening, best.moves)) and not (
-                best.moves and self.attempt(opening, ())
-            ):
+            if (found := self.attempt(opening, best.moves)) and not self._fails_unaided(opening, best.moves):
                 best = found
         return best
+
+    def _fails_unaided(self, opening: Steps, moves: Moves) -> bool:
+        """Without a seeding step, the start itself may be at fault: 100 HP, with the usual maximum."""
+        idle = tuple(move for move in moves if move.action != "type")
+        controls = [(), (*idle, Move(ME, "wait", "turns", 1))] if idle != moves else [()]
+        return any(self.attempt(opening, c) and not self.attempt(self._start.steps, c) for c in controls)
 
 
 def _sizes(count: int) -> list[int]:

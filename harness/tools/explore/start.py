@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from harness.engine.setup import Setup
-from harness.errors import CouldNotTell
+from harness.errors import CouldNotTell, NotPassed
 from harness.game.game import world_of
 from harness.gherkin.matching import is_defined, meaning_of
 from harness.gherkin.scenarios import KNOWN_BUG, Scenario, StepText
@@ -16,6 +16,7 @@ from harness.timeline import Timeline
 _OWN_STEP = "the explorer plays"
 _SECOND_PLAYER = "Visitor"
 _playing: list[Callable[[Context], None]] = []
+_own_faults: list[Exception] = []
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,21 @@ class Start:
         if not is_defined(_OWN_STEP):
             step(_OWN_STEP)(_play)
         _playing[:] = [play]
-        return suite.run(Job(self.location, steps=(*self.steps, StepText.under("When", _OWN_STEP))))
+        timeline = suite.run(Job(self.location, steps=(*self.steps, StepText.under("When", _OWN_STEP))))
+        if _own_faults:
+            raise _own_faults.pop()
+        return timeline
 
 
 def _play(context: Context) -> None:
     require_harmless(world_of(context.game).setup)  # A hook may have changed the profile.
-    _playing[0](context)
+    try:
+        _playing[0](context)
+    except (NotPassed, OSError):
+        raise
+    except Exception as error:  # As a step's failure, it would only end the trip, and nobody would know.
+        _own_faults.append(error)
+        raise
 
 
 def require_harmless(setup: Setup) -> None:
@@ -88,4 +98,6 @@ def _checked(suite: Suite, start: Start, alone: Start | None = None) -> Start:
     timeline = start.run(suite, look)
     if timeline.verdict != "passed":
         raise CouldNotTell(f"Cannot start from the end of {start.location}.\n\n{timeline.message}")
+    if timeline.coverage and timeline.coverage.problem:
+        raise CouldNotTell(f"Cannot measure the lines that run.\n\n{timeline.coverage.problem}")
     return replace(start, names=tuple(names))

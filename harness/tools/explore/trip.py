@@ -1,13 +1,16 @@
 """One trip on one copy of the game: go back to a state, then play on while there is news."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from harness.coverage import Coverage
 from harness.engine import waiting
 from harness.game.game import world_of
 from harness.game.player import client_of
 from harness.profile.units import as_timer
 from harness.steps import Context
+from harness.tools.explore.lines import LINE
 from harness.tools.explore.moves import ME, Move, Moves, last_commands
 from harness.tools.explore.states import State, States, Tokens, shape_of, tokens_of, without
 from harness.tools.explore.words import HELP, Vocabulary, words_in
@@ -39,6 +42,7 @@ class Trip:
 
     def __init__(self, knowledge: Knowledge, names: tuple[str, ...], dice: random.Random) -> None:
         self.moves: Moves = ()  # so far, with any that failed
+        self.way: Moves = ()  # the first of them, which went back to an earlier state
         self._knowledge, self._names, self._dice = knowledge, names, dice
 
     def begin(self, context: Context, way: Moves) -> None:
@@ -58,11 +62,10 @@ class Trip:
         self._sights: set[str] = set()
         self._reply = ""
         self._news = self._higher = False
-        self.moves = self._way = ()
         self._going_back = True
         self._look()
         self.go(way)
-        self._way = self.moves
+        self.way = self.moves
 
     def go(self, way: Moves) -> None:
         """Players log on as they are needed, since a shortcut may have left that out."""
@@ -75,11 +78,24 @@ class Trip:
                 self.enter(move.who)
         self._going_back = False
 
+    def repeat(self, moves: Moves) -> Iterator[Moves]:
+        """Yields the moves so far, first as they are and then after each."""
+        self._going_back = True
+        yield self.moves
+        for move in moves:
+            self._make(move)
+            yield self.moves
+
+    def coverage(self) -> Coverage:
+        assert self._world.server.meter
+        return self._world.server.meter.so_far()
+
     def play_from(self, state: State, patience: int) -> None:
         """A state may last for only one command, so each verb gets its turn to come first."""
         words, dice = self._knowledge.words, self._dice
-        for left in reversed(range(_TRIES if state.sight in self._sights else 0)):
-            who = self._way[-1].who if self._way else ME
+        has_arrived = state.sight in self._sights or state.sight.startswith(LINE)
+        for left in reversed(range(_TRIES if has_arrived else 0)):
+            who = self.way[-1].who if self.way else ME
             untried = sorted(words.verbs.keys() - set(state.tried))
             if not untried or self._asked.get(who):
                 state.tried = []
@@ -93,8 +109,8 @@ class Trip:
             if not (left and state.comes_again and self._has_room(patience)):
                 break
             self._sights.clear()
-            self.go(last_commands(self._way, 3))  # Far cheaper than another copy.
-            if state.sight not in self._sights:
+            self.go(last_commands(self.way, 3))  # Far cheaper than another copy.
+            if state.sight not in self._sights and not state.sight.startswith(LINE):
                 state.comes_again = left < _TRIES - 1
                 break
         self.play(patience)
@@ -122,7 +138,7 @@ class Trip:
             left = patience if self._news else left - 1
 
     def _has_room(self, patience: int) -> bool:
-        return len(self.moves) - len(self._way) < max(_MOST_MOVES, patience)
+        return len(self.moves) - len(self.way) < max(_MOST_MOVES, patience)
 
     def enter(self, who: str) -> None:
         player = self._players[who]
@@ -196,7 +212,7 @@ class Trip:
             return
         sights = {line: known.states.sight_of(tokens, self._typed) for line, tokens in lines.items()}
         self._sights.update(sights.values())
-        is_news = known.states.note(sights.values(), self.moves, self._way, by_chance=not self._going_back)
+        is_news = known.states.note(sights.values(), self.moves, self.way, by_chance=not self._going_back)
         self._news |= is_news
         typed = {token for tokens in self._typed for token in tokens}
         for line, tokens in lines.items():

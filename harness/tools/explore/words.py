@@ -8,7 +8,8 @@ from pathlib import Path
 
 from harness.profile import Profile
 from harness.textfiles import read_text
-from harness.tools.explore.moves import fits_in_a_step
+from harness.tools.explore.forbidding import Ban
+from harness.tools.explore.moves import fits_in_a_step, verb_of
 
 NONSENSE = ("xqzzyv", "vkwqjx")
 # Where a person would begin. A game that knows none of them still has its other text.
@@ -67,7 +68,8 @@ class Vocabulary:
 
     def __init__(self, profile: Profile, commands: Iterable[str], password: str) -> None:
         self.verbs: dict[str, Verb] = {}
-        self.forbidden = [_padded(phrase) for phrase in profile.explore.forbid]
+        self._ban = Ban(profile)
+        self._given_up: set[str] = set()
         self._errors, self._password = profile.log.errors, password.lower()
         self._given: dict[str, None] = {}  # verbs that stay, though the game refuses them in some places
         self.nouns: list[str] = []
@@ -84,16 +86,16 @@ class Vocabulary:
 
     def allows(self, command: str) -> bool:
         """A game may log a command, which must not then pass for an error."""
-        padded = _padded(command)
         return (
             fits_in_a_step(command)
-            and not any(phrase in padded for phrase in self.forbidden)
+            and not self._ban.covers(command)
+            and verb_of(command) not in self._given_up
             and not any(error.search(command) for error in self._errors)
             and not (self._password and self._password in command.lower())
         )
 
-    def forbid(self, word: str) -> None:
-        self.forbidden.append(_padded(word))
+    def give_up(self, word: str) -> None:
+        self._given_up.add(word)
         self.verbs.pop(word, None)
 
     def read(self, text: str, *, is_help: bool = False) -> None:
@@ -107,20 +109,25 @@ class Vocabulary:
             self.was_listed.update(words)
 
     def note_reply(self, command: str, sights: Sequence[str], text: str, *, is_news: bool) -> None:
-        word, _, argument = command.partition(" ")
-        if not word:
+        word = verb_of(command)
+        if not word or not self.allows(word):
             return
-        verb = self.verbs.setdefault(word.lower(), Verb())
+        verb = self.verbs.setdefault(word, Verb())
         verb.uses += 1
         if len(verb.replies) < _MOST_REPLIES and not verb.replies.issuperset(sights[:1]):
             verb.replies.add(sights[0])
             known = {*verb.hints, *words_in(command)}
             verb.hints += [hint for hint in words_in(text) if hint not in known][:_MOST_HINTS]
-        if is_news and argument and argument not in verb.arguments:
+        if is_news:
+            self.note_news(command)
+
+    def note_news(self, command: str) -> None:
+        verb, argument = self.verbs.get(verb_of(command)), command.partition(" ")[2]
+        if verb and argument and argument not in verb.arguments:
             verb.arguments.append(argument)
 
     def note_refusal(self, command: str) -> None:
-        word = command.partition(" ")[0].lower()
+        word = verb_of(command)
         if word in self._given:
             self.tire(word, 1)
         elif word in self.verbs and (word == command.lower() or not self.verbs[word].replies):
@@ -168,7 +175,7 @@ class Vocabulary:
         return " ".join([word, *(dice.choice(words) for words in dice.choices(sources, shares, k=count))])
 
     def merge(self, other: "Vocabulary") -> None:
-        self.forbidden = list(dict.fromkeys([*self.forbidden, *other.forbidden]))
+        self._given_up |= other._given_up
         for word, theirs in other.verbs.items():
             self.verbs[word] = max(theirs, self.verbs.get(word, theirs), key=lambda verb: len(verb.replies))
         self.listed = _left(self.listed, self.was_listed, other.listed, other.was_listed)
@@ -182,9 +189,3 @@ def _left(ours: list[str], we_know: set[str], theirs: list[str], they_know: set[
     """The words that neither side has tried."""
     tried = (we_know - set(ours)) | (they_know - set(theirs))
     return [word for word in dict.fromkeys([*ours, *theirs]) if word not in tried]
-
-
-def _padded(text: str) -> str:
-    """Its words between spaces, so that "shutdown" is also in "@Shutdown/now"."""
-    words = re.findall(r"[^\W_]+", text.lower()) or text.split()
-    return f" {' '.join(words)} "

@@ -27,10 +27,11 @@ def name_of(finding: Finding) -> str:
     return one_line(f"{finding.cause.kind.capitalize()}: {finding.cause.title}")[:_LONGEST_NAME].rstrip()
 
 
-def feature_text(findings: Sequence[Finding], start: Scenario, seed: int) -> str:
+def feature_text(findings: Sequence[Finding], start: Scenario, seed: int, *, confirmed: bool = True) -> str:
+    claim = "Each scenario fails until its cause is mended" if confirmed else "None is shrunk or confirmed"
     heading = (
         f"Feature: Found by exploring from {one_line(start.location)}\n"
-        f"  Each scenario fails until its cause is mended. They were found with: -D seed={seed}\n"
+        f"  {claim}. They were found with: -D seed={seed}\n"
     )
     return "\n".join([heading, *(scenario_text(name_of(f), start.tags, f.steps) for f in findings)])
 
