@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append_const",
         dest="define",
         const="line_coverage=on",
+        default=[],
         help="also go back to where new lines of a Python, C or C++ server ran",
     )
     add_execution(parser)
