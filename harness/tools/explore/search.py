@@ -110,7 +110,7 @@ class Search:
         state, way = self.knowledge.states.choose(self.dice)
         patience = _LEAST_PATIENCE + len(self.knowledge.words.verbs) // _VERBS_PER_MOVE
         if self._travel(suite, way, lambda trip: trip.play_from(state, patience)):
-            state.sightings *= 2  # The trouble may have been brewing in it.
+            state.returns += 2 + state.returns  # The trouble may have been brewing in it.
 
     def _travel(self, suite: Suite, way: Moves, play: Callable[[Trip], None]) -> bool:
         """Returns whether it met trouble."""

@@ -38,16 +38,17 @@ class State:
     sight: str  # what it showed
     moves: Moves
     shortcuts: list[Moves] = field(default_factory=list)  # guesses at a shorter way, not yet tried
-    share: float = 1  # of the news that came at once
     sightings: int = 1  # by chance, and not by going back
     returns: int = 0
-    tried: list[str] = field(default_factory=list)  # the verbs that were typed first from here
+    tries: int = 0  # of a first command from here
+    tried: list[str] = field(default_factory=list)  # their verbs, since each last had its turn
     comes_again: bool = True  # whether its last commands show it again in the same game
 
     @property
     def promise(self) -> float:
-        """What chance reaches often needs no going back, and what was often tried has little left."""
-        return self.share / (self.sightings * (2 + self.returns / self.share) ** 2 * (8 + len(self.moves)))
+        """It falls with each command that has followed it, by chance or not, and with the way's length."""
+        followed = self.sightings + self.tries + 4 * self.returns
+        return 1 / ((8 + followed) ** 3 * (8 + len(self.shortcuts[-1] if self.shortcuts else self.moves)))
 
 
 @dataclass
@@ -57,9 +58,13 @@ class States:
     highest: dict[tuple[str, int], int] = field(default_factory=dict)  # by a line, and a number's place in it
 
     def choose(self, dice: random.Random) -> tuple[State, Moves]:
-        states = [state for state in self.by_sight.values() if len(state.moves) <= _LONGEST] or [
-            State("", ())
-        ]
+        """The sights that came at once are one state, until a shorter way to some of them is found."""
+        by_way: dict[Moves, State] = {}
+        for state in self.by_sight.values():
+            rival = by_way.get(state.moves)
+            if len(state.moves) <= _LONGEST and (not rival or state.sightings < rival.sightings):
+                by_way[state.moves] = state
+        states = [*by_way.values()] or [State("", ())]
         [state] = dice.choices(states, [state.promise for state in states])
         if state.shortcuts:
             return state, state.shortcuts.pop(0)
@@ -95,7 +100,7 @@ class States:
                 state.moves = moves
                 state.shortcuts = [guess for guess in state.shortcuts if len(guess) < len(moves)]
         for sight in new:
-            self.by_sight[sight] = State(sight, moves, _shortcuts(moves, way), 1 / len(new))
+            self.by_sight[sight] = State(sight, moves, _shortcuts(moves, way))
         return bool(new)
 
     def note_numbers(self, sight: str, numbers: Iterable[tuple[int, int]]) -> bool:
@@ -109,6 +114,7 @@ class States:
             ours = self.by_sight.setdefault(sight, theirs)
             ours.sightings = max(ours.sightings, theirs.sightings)
             ours.returns = max(ours.returns, theirs.returns)
+            ours.tries = max(ours.tries, theirs.tries)
             ours.tried = list(dict.fromkeys([*ours.tried, *theirs.tried]))
             if (len(theirs.moves), len(theirs.shortcuts)) < (len(ours.moves), len(ours.shortcuts)):
                 ours.moves, ours.shortcuts = theirs.moves, theirs.shortcuts
@@ -128,6 +134,9 @@ def _echoes(tokens: Tokens, typed: Sequence[Tokens]) -> Iterator[tuple[str, Toke
 
 def _shortcuts(moves: Moves, way: Moves) -> list[Moves]:
     """Most of what was typed on the way had no part in it."""
-    last, last_few = (last_commands(moves[len(way) :], count) for count in (1, 3))
-    guesses = [as_me(last_commands(moves, 1)), way + last, as_me(last_commands(moves, 3)), way + last_few]
+    guesses = [
+        guess
+        for count in (1, 3)
+        for guess in (as_me(last_commands(moves, count)), way + last_commands(moves[len(way) :], count))
+    ]
     return [guess for guess in dict.fromkeys(guesses) if 0 < len(guess) < len(moves) and guess != way]

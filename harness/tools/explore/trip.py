@@ -16,7 +16,7 @@ from harness.tools.explore.states import State, States, Tokens, shape_of, tokens
 from harness.tools.explore.words import HELP, Vocabulary, words_in
 
 _MOST_MOVES = 120  # after going back
-_TRIES = 8  # of a first move, in one trip
+_TRIES = 24  # of a first move, in one trip
 _MOST_REPEATS = 25
 _MOST_PAGES = 20
 _ECHOED = 3  # how many of the latest commands a line may repeat
@@ -98,9 +98,10 @@ class Trip:
             who = self.way[-1].who if self.way else ME
             untried = sorted(words.verbs.keys() - set(state.tried))
             if not untried or self._asked.get(who):
-                state.tried = []
+                state.tried.clear()
                 break
             state.tried.append(word := dice.choice(untried))
+            state.tries += 1
             if words.allows(command := words.with_arguments(word, dice, self._screen, self._characters)):
                 self.enter(who)
                 self._news = False

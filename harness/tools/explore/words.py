@@ -160,9 +160,10 @@ class Vocabulary:
             return dice.choice(screen or NONSENSE)
         word = min(dice.choices(list(self.verbs), k=2), key=lambda word: self.verbs[word].wear)
         verb = self.verbs[word]
-        if verb.hints_tried < len(verb.hints) and dice.random() < 0.6:  # A reply often lists what will do.
+        share = 0.6 if verb.hints_tried < len(verb.hints) else 0.2  # The first try may have been badly timed.
+        if may_try and verb.hints and dice.random() < share:  # A reply often lists what will do.
             verb.hints_tried += 1
-            return f"{word} {verb.hints[verb.hints_tried - 1]}"
+            return f"{word} {verb.hints[(verb.hints_tried - 1) % len(verb.hints)]}"
         return self.with_arguments(word, dice, screen, names)
 
     def with_arguments(
