@@ -14,10 +14,9 @@ from harness.errors import CouldNotTell
 from harness.report.words import counted, one_line
 from harness.running.suite import Suite
 from harness.tools.balance.intervals import FEWEST_VALUES
-from harness.tools.balance.measures import measures_for
 from harness.tools.balance.saving import Files
 from harness.tools.balance.shifts import shifts_of
-from harness.tools.balance.tables import as_text, compare_sections
+from harness.tools.balance.tables import as_text, compare_sections, widening
 from harness.tools.compare.comparing import compare
 from harness.tools.compare.sides import Side
 from harness.tools.seeds import parse_seeds, require_room
@@ -99,13 +98,13 @@ def _by_turns(args: argparse.Namespace, suite: Suite, sides: tuple[Side, Side]) 
 def _by_figures(
     args: argparse.Namespace, suite: Suite, sides: tuple[Side, Side], seeds: list[int]
 ) -> Counter[str]:
-    measures = measures_for(suite, args.measure)
-    require_room(len(measures) * len(seeds) * len(sides))
+    require_room(len(suite.require_scenarios()) * len(seeds) * len(sides))
+    measures = {side.name: side.measures(suite, args.measure) for side in sides}
     files = Files(suite.project, args.report, args.csv)
-    old, new = (side.sample(suite, seeds, measures, _execution.executor(args)) for side in sides)
+    old, new = (side.sample(suite, seeds, measures[side.name], _execution.executor(args)) for side in sides)
     shifts = shifts_of(list(zip(old, new, strict=True)))
     sections, results = compare_sections(shifts), Counter[str](shift.result for shift in shifts)
-    summary = _tally(results, "figure")
+    summary = "\n".join([_tally(results, "figure"), *widening(shifts)])
     if not args.measure:
         summary += "\nOnly the share of runs that pass was compared. Name other figures with --measure."
     print(*map(as_text, sections), summary, sep="\n\n")
@@ -114,6 +113,6 @@ def _by_figures(
 
 
 def _tally(results: Counter[str], noun: str) -> str:
-    most_telling_first = ("different", "moved", "could not tell", "within chance", "same", "skipped")
+    most_telling_first = ("moved", "different", "could not tell", "within chance", "same", "skipped")
     tally = ", ".join(f"{results[result]} {result}" for result in most_telling_first if results[result])
     return f"{counted(results.total(), noun)}: {tally}."

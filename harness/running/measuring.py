@@ -71,9 +71,7 @@ class Meter:
 
     def _value(self, measure: Measure, step_count: int) -> Value:
         if measure.kind == "remembered":
-            if measure.name not in self._world.remembered:
-                raise CouldNotTell("No step that remembers it was finished.")
-            return self._world.remembered[measure.name]
+            return self._remembered(measure)
         if measure.lines is None:
             return self._final_vital(measure, step_count)
         first, last = measure.lines
@@ -81,6 +79,14 @@ class Meter:
         if not steps or steps[-1].line != last:
             raise CouldNotTell(f"The run ended before line {last}.")
         return self._length(steps, measure.period) if measure.kind == "length" else _checked(measure, steps)
+
+    def _remembered(self, measure: Measure) -> Value:
+        # An earlier step may have left another value under the name.
+        if measure.lines and not any(step.finished for step in self._steps if step.line == measure.lines[1]):
+            raise CouldNotTell(f"The run did not get past line {measure.lines[1]}, which remembers it.")
+        if measure.name not in self._world.remembered:
+            raise CouldNotTell("No step remembered it.")
+        return self._world.remembered[measure.name]
 
     def _final_vital(self, measure: Measure, step_count: int) -> Value:
         # A last step that found the wrong value did reach the end, and to leave it out would bias the figure.

@@ -1,5 +1,6 @@
 """How a run ended, in a few words that other runs can share."""
 
+import hashlib
 import re
 from dataclasses import dataclass
 
@@ -37,6 +38,21 @@ def outcome_of(timeline: Timeline) -> Outcome:
     # The wording of a mismatch follows the values, as it hints at where the expected one went.
     mismatch = any(not check.passed for visit in timeline.visits for check in visit.checks)
     return Outcome(timeline.verdict, place_of(step), "" if mismatch else shape(headline(message)))
+
+
+def digest_of(timeline: Timeline, *, whole: bool = False) -> bytes:
+    """Covers what players saw. A log is left out, as it holds ports and process ids.
+
+    `whole` adds the turns that had not ended, which need not repeat.
+    """
+    turns = [
+        (sorted(turn.vitals.items()), turn.text)
+        for visit in timeline.visits
+        for turn in visit.turns
+        if whole or turn.ended_at is not None
+    ]
+    seen = timeline.verdict, timeline.known_bug, turns, [each.value for each in timeline.measured.values()]
+    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).digest()
 
 
 def failed_step(timeline: Timeline) -> Step | None:

@@ -12,7 +12,7 @@ from harness.timeline import Measured, Timeline, Verdict
 from harness.tools.balance import intervals
 from harness.tools.balance.intervals import Interval
 from harness.tools.balance.measures import PASSED
-from harness.tools.outcomes import headline
+from harness.tools.outcomes import digest_of, headline
 
 _MOST_TEXTS = 8
 
@@ -25,11 +25,13 @@ class Sample:
     verdict: Verdict
     measured: Mapping[str, Measured]
     reason: str = ""  # why it did not pass
+    digest: bytes = b""  # of all that its players saw
 
     @classmethod
     def of(cls, seed: int, timeline: Timeline) -> Self:
         verdict = "failed" if timeline.known_bug else timeline.verdict
-        return cls(seed, verdict, timeline.measured, headline(timeline.message))
+        digest = digest_of(timeline, whole=True)
+        return cls(seed, verdict, timeline.measured, headline(timeline.message), digest)
 
     def gave(self, measure: str) -> Measured:
         if measure == PASSED and self.verdict != "could not tell":
@@ -46,6 +48,11 @@ class Series:
     samples: list[Sample] = field(default_factory=list)
     side: str = ""
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_one_run(self) -> bool:
+        """Either the scenario meets no dice, or the seed does not reach them."""
+        return len(self.samples) > 1 == len({sample.digest for sample in self.samples})
 
 
 @dataclass(frozen=True)

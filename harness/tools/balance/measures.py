@@ -1,7 +1,8 @@
 """Reads `--measure`, and says which scenarios each one is about."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from harness import names
 from harness.engine.idle import IdleWorld
@@ -14,6 +15,7 @@ from harness.gherkin.matching import meaning_of
 from harness.gherkin.scenarios import Scenario
 from harness.profile.units import CLOCK_UNITS, TURN, find_unit, plural
 from harness.running.measuring import Measure
+from harness.running.rehearsal import rehearse
 from harness.running.suite import Suite
 
 PASSED = "passed"
@@ -26,12 +28,14 @@ _FORM = re.compile(
 _FORMS = "hp, Bob.hp, hp:LINE, a remembered name, turns:LINE, turns:LINE..LINE or passed"
 
 
-def measures_for(suite: Suite, texts: Sequence[str]) -> dict[str, tuple[Measure, ...]]:
+def measures_for(
+    suite: Suite, texts: Sequence[str], settings: Mapping[str, str]
+) -> dict[str, tuple[Measure, ...]]:
     """By the scenarios' locations. The share that passes is always there, and is not among them."""
     scenarios = suite.require_scenarios()
     found: dict[str, tuple[Measure, ...]] = {scenario.location: () for scenario in scenarios}
     wanted = [text for text in dict.fromkeys(texts) if text != PASSED]
-    known = [_Known(suite, scenario) for scenario in scenarios] if wanted else []
+    known = [_Known(scenario, settings, suite.project) for scenario in scenarios] if wanted else []
     for text in wanted:
         try:
             for location, measure in _read(text, known).items():
@@ -44,14 +48,16 @@ def measures_for(suite: Suite, texts: Sequence[str]) -> dict[str, tuple[Measure,
 class _Known:
     """What a scenario shows before it runs."""
 
-    def __init__(self, suite: Suite, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, settings: Mapping[str, str], project: Path) -> None:
         steps = scenario.steps
         self.location, self.lines = scenario.location, [step.line for step in steps]
-        self.setup = suite.setup_of(steps)
+        self.setup = rehearse(settings, project, steps).setup
+        self.remembers: dict[str, int] = {}  # the line of the last step that does, by name
         world = IdleWorld(self.setup)
         for step in steps:
             meaning_of(step).announce(game_in(world))
-        self.remembers = world.to_remember
+            self.remembers |= dict.fromkeys(world.to_remember, step.line)
+            world.to_remember.clear()
         self.has_own_steps = any(part.entry is None for step in steps for part in meaning_of(step).parts)
 
 
@@ -90,10 +96,9 @@ def _vital(name: str, setup: Setup) -> str | None:
 
 
 def _remembered(text: str, name: str, known: Sequence[_Known]) -> dict[str, Measure]:
-    chosen = [each for each in known if name in each.remembers]
-    # A project's own step can remember anything.
-    chosen = chosen or [each for each in known if each.has_own_steps]
-    if chosen:
+    if lines := {each.location: each.remembers[name] for each in known if name in each.remembers}:
+        return {at: Measure(text, "remembered", name, lines=(line, line)) for at, line in lines.items()}
+    if chosen := [each for each in known if each.has_own_steps]:  # Those can remember anything.
         return {each.location: Measure(text, "remembered", name) for each in chosen}
     profile = known[0].setup.profile
     if names.fold(name) in map(plural, [TURN, *CLOCK_UNITS, *profile.timers]):

@@ -10,7 +10,7 @@ from harness.tools.balance.figures import Figure, Series, figures_of
 from harness.tools.balance.intervals import FEWEST_VALUES, RISK, Interval
 from harness.tools.balance.measures import PASSED
 
-Result = Literal["moved", "could not tell", "within chance", "same"]
+Result = Literal["moved", "different", "could not tell", "within chance", "same"]
 
 
 class Pairs:
@@ -29,6 +29,10 @@ class Pairs:
         self.left_out = len(numbers) - len(whole)
 
     @property
+    def all_one_way(self) -> bool:
+        return len({difference > 0 for difference in self.differences if difference}) == 1
+
+    @property
     def never_passed(self) -> bool:
         return self.figure.measure == PASSED and not any(self.old + self.new)
 
@@ -39,6 +43,7 @@ class Shift:
     result: Result
     amount: float | None
     interval: Interval | None
+    risk: float  # its part of the risk of a false alarm
 
 
 def shifts_of(sides: Sequence[tuple[Series, Series]]) -> list[Shift]:
@@ -56,12 +61,16 @@ def _shift(pairs: Pairs, risk: float) -> Shift:
     differences = pairs.differences
     amount = fmean(differences) if differences else None
     if len(differences) < FEWEST_VALUES or pairs.never_passed:
-        return Shift(pairs, "could not tell", amount, None)
+        return Shift(pairs, "could not tell", amount, None, risk)
     # So few may all go one way by luck, however small Student's formula makes the interval.
     enough_differ = 2 * 0.5**pairs.differing <= risk
     interval = intervals.of_difference(differences, risk) if enough_differ else None
+    result: Result
     if enough_differ and (interval is None or not interval[0] <= 0 <= interval[1]):
-        return Shift(pairs, "moved", amount, interval)
-    if pairs.left_out:  # The change may be in just those runs.
-        return Shift(pairs, "could not tell", amount, interval)
-    return Shift(pairs, "within chance" if pairs.differing else "same", amount, interval)
+        # One run, however often it is made, may be one throw of dice that the seed does not reach.
+        result = "different" if any(side.is_one_run for side in pairs.sides) else "moved"
+    elif pairs.left_out or pairs.all_one_way:  # The change may be in just those runs.
+        result = "could not tell"
+    else:
+        result = "within chance" if pairs.differing else "same"
+    return Shift(pairs, result, amount, interval, risk)

@@ -9,14 +9,16 @@ from textwrap import indent
 
 from harness.report.words import counted, one_line, shortened
 from harness.tools.balance.figures import Estimate, Figure, Sample, Series, figures_of
-from harness.tools.balance.intervals import FEWEST_VALUES, Interval
+from harness.tools.balance.intervals import FEWEST_VALUES, RISK, Interval
 from harness.tools.balance.measures import PASSED
 from harness.tools.balance.shifts import Pairs, Shift
 from harness.tools.outcomes import shape
 from harness.tools.seeds import seed_list
+from harness.values import NUMBER
 
 _PERCENTILES = (5, 25, 50, 75, 95)
 _MOST_REASONS = 3
+_ONE_RUN = "Every seed gave the same run, so these figures say nothing about chance."
 
 
 @dataclass
@@ -69,18 +71,29 @@ def _sweep_section(group: Sequence[Series]) -> Section:
         if following and following.measure == figure.measure:
             table.notes.clear()  # They would be the same under each of its words.
         section.tables.append(table)
-    section.notes = [_about(label, note) for label, series in labelled for note in series.notes]
+    section.notes = [_about(label, note) for label, series in labelled for note in _series_notes(series)]
     return section
+
+
+def _series_notes(series: Series) -> list[str]:
+    return series.notes + [_ONE_RUN] * series.is_one_run
 
 
 def _labels(group: Sequence[Series]) -> list[str]:
     """What tells the rows of an outline apart."""
-    rows = [example.rows[0].cells for series in group if (example := series.scenario.example)]
-    labels = [shortened(", ".join(cells)) for cells in rows] or [""]
+    examples = [example for series in group if (example := series.scenario.example)]
+    labels = [shortened(", ".join(map(_named, each.headings, each.rows[0].cells))) for each in examples] or [
+        ""
+    ]
     return [
         f"{label} (line {series.scenario.line})" if labels.count(label) > 1 else label
         for label, series in zip(labels, group, strict=True)
     ]
+
+
+def _named(heading: str, cell: str) -> str:
+    """A bare number would be taken for a figure."""
+    return f"{heading} {cell}" if NUMBER.fullmatch(cell) else cell
 
 
 def _sweep_table(figure: Figure, labelled: Sequence[tuple[str, Series]]) -> Table:
@@ -149,8 +162,20 @@ def compare_sections(shifts: Sequence[Shift]) -> list[Section]:
     for shift in shifts:
         scenario = shift.pairs.sides[0].scenario
         title = f"{one_line(scenario.name)} ({scenario.location})"
-        sections.setdefault(title, Section(title)).tables.append(_compare_table(shift))
+        if title not in sections:
+            notes = [_about(side.side, note) for side in shift.pairs.sides for note in _series_notes(side)]
+            sections[title] = Section(title, notes=notes)
+        sections[title].tables.append(_compare_table(shift))
     return list(sections.values())
+
+
+def widening(shifts: Sequence[Shift]) -> list[str]:
+    """Says why the intervals are wider than each figure's would be alone, if they are."""
+    if (count := round(RISK / shifts[0].risk)) == 1 or not any(shift.interval for shift in shifts):
+        return []
+    return [
+        f"{count} figures differ with some seed. Their intervals are widened, to hold 95% for all at once."
+    ]
 
 
 def _compare_table(shift: Shift) -> Table:
@@ -192,10 +217,12 @@ def _compare_notes(shift: Shift) -> Iterator[str]:
         yield "No run passed on either side."
     elif shift.result == "moved" and len({*pairs.old}) == len({*pairs.new}) == 1:
         yield "Each side gave one value with every seed. Either no dice decide it, or the seed misses them."
-    elif shift.result == "moved" and shift.interval is None:
+    elif shift.result in ("moved", "different") and shift.interval is None:
         yield "Every seed gave that change."
     elif pairs.differing and shift.interval is None:
-        yield f"It differed with only {counted(pairs.differing, 'seed')}, too few for an interval. Try more."
+        yield f"It differed with only {counted(pairs.differing, 'seed')}, too few to judge. Try more seeds."
+    elif shift.result == "could not tell" and pairs.all_one_way:
+        yield "Every change goes one way, but a few are far larger than the rest. Try more seeds."
 
 
 class _Form:

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from harness.engine.settings import Settings
@@ -16,6 +16,7 @@ from harness.running.scenario_run import Job
 from harness.running.suite import Suite
 from harness.timeline import Timeline
 from harness.tools.balance.figures import Sample, Series
+from harness.tools.balance.measures import measures_for
 from harness.tools.ordering import run_in_order
 
 _ASSIGNMENT = re.compile(r"(\w+)=(.*)", re.DOTALL)
@@ -56,8 +57,18 @@ class Side:
         with self._in_force():
             if here:
                 suite.expect(scenarios, self.settings)
+            else:  # Workers would share a server on a side with no settings, and not on the other.
+                jobs = [replace(job, steps=tuple(suite.scenario_of(job).steps)) for job in jobs]
             yield from run_in_order(execute, suite, jobs)
             suite.leave_feature()
+
+    def measures(self, suite: Suite, texts: Sequence[str]) -> dict[str, tuple[Measure, ...]]:
+        """Its own profile says which vitals there are, and how long a timer is."""
+        with self._in_force():
+            try:
+                return measures_for(suite, texts, self.settings)
+            except CouldNotTell as error:
+                raise CouldNotTell(f"On the {self.name} side: {error}") from None
 
     def sample(
         self,

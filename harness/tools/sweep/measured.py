@@ -12,7 +12,7 @@ from harness.tools.sweep.sweeping import Swept
 
 class Measuring:
     def __init__(self, suite: Suite, asked: Sequence[str], margin: Margin | None) -> None:
-        self.measures = measures_for(suite, asked)
+        self.measures = measures_for(suite, asked, suite.settings)
         self._asked, self._margin = asked, margin
 
     def has_enough(self, swept: Swept) -> bool:
@@ -33,8 +33,6 @@ class Measuring:
             series.notes.append(f"The margin of {self._margin} was not reached in {runs:,} runs by {names}.")
         elif self._margin:
             series.notes.append(f"The margin of {self._margin} was reached after {runs:,} runs.")
-        if swept.seeds_made_no_difference():
-            series.notes.append("Every seed gave the same run, so these figures say nothing about chance.")
         if swept.unrepeatable:
             series.notes.append("Some runs did not repeat, so another sweep may give other figures.")
         return series

@@ -1,6 +1,5 @@
 """Runs scenarios under many seeds and phases, and groups the runs by how they ended."""
 
-import hashlib
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -14,7 +13,7 @@ from harness.running.suite import Suite
 from harness.timeline import SECOND, Timeline
 from harness.tools.balance.figures import Sample
 from harness.tools.balance.margin import batches
-from harness.tools.outcomes import Outcome, gist, outcome_of, place_of
+from harness.tools.outcomes import Outcome, digest_of, gist, outcome_of, place_of
 from harness.tools.seeds import require_room
 
 _REPEAT_EVERY = 20
@@ -33,7 +32,6 @@ class Summary:
     message: str
     rerun: str
     digest: bytes
-    last_text: int  # a hash of the turns that had not ended, which need not repeat
     sample: Sample
     measures: tuple[Measure, ...]
     sequence: str = ""  # for phases: the main vital, turn by turn
@@ -66,7 +64,7 @@ class Swept:
 
     def seeds_made_no_difference(self) -> bool:
         phases = {run.phase for run in self.runs}
-        distinct = {(run.phase, run.digest, run.last_text) for run in self.runs}
+        distinct = {(run.phase, run.sample.digest) for run in self.runs}
         return len(self.runs) > len(phases) == len(distinct)
 
     def phase_dependent(self) -> dict[str, list[str]]:
@@ -143,23 +141,10 @@ def _summary(job: Job, timeline: Timeline) -> Summary:
         outcome_of(timeline),
         message,
         timeline.rerun,
-        _digest(timeline),
-        hash(tuple(turn.text for visit in timeline.visits for turn in visit.turns if turn.ended_at is None)),
+        digest_of(timeline),
         Sample.of(seed, timeline),
         job.measures,
     )
-
-
-def _digest(timeline: Timeline) -> bytes:
-    """Covers what players saw. A log is left out, as it holds ports and process ids."""
-    turns = [
-        (sorted(turn.vitals.items()), turn.text)
-        for visit in timeline.visits
-        for turn in visit.turns
-        if turn.ended_at is not None
-    ]
-    seen = timeline.verdict, timeline.known_bug, turns, [each.value for each in timeline.measured.values()]
-    return hashlib.blake2b(ascii(seen).encode(), digest_size=16).digest()
 
 
 def _note_turns(run: Summary, timeline: Timeline, vital: str) -> None:
@@ -197,7 +182,7 @@ def _repeat(swept: dict[str, Swept], execute: _Execute) -> None:
     for job, timeline in execute([run.job for run in chosen.values()]):
         result, run = swept[job.location], chosen[_key(job)]
         result.repeats += 1
-        if _digest(timeline) != run.digest:
+        if digest_of(timeline) != run.digest:
             result.unrepeatable.append(run)
     for result in swept.values():
         if result.unrepeatable:
