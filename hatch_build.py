@@ -44,9 +44,9 @@ def host_architecture() -> str | None:
 
 
 def compile_binary(compiler: list[str], sources: list[str], flags: list[str], output: Path) -> None:
-    files = sorted(
-        str(path) for part in ("common", *sources) for path in (CLOCK / "native" / part).glob("*.c")
-    )
+    """Each of `sources` is a folder or a file."""
+    patterns = [part if part.endswith(".c") else f"{part}/*.c" for part in ("common", *sources)]
+    files = sorted(str(path) for pattern in patterns for path in (CLOCK / "native").glob(pattern))
     # Renamed into place, because running servers have the old file mapped.
     with tempfile.TemporaryDirectory(dir=output.parent) as folder:
         fresh = Path(folder) / output.name
@@ -67,6 +67,7 @@ def compile_all(
     binaries = {
         "libsteppedclock.so": (glibc, ["library"], LIBRARY_FLAGS),
         MUSL_LIBRARY: (musl, ["library"], LIBRARY_FLAGS),
+        "libstacks.so": (glibc, ["stacks_only", "library/faults.c", "library/stacks.c"], LIBRARY_FLAGS),
         "clock-sidecar": (static, ["sidecar"], ["-static"]),
         "clock-launcher": (static, ["launcher", *tracer], ["-static"]),
     }

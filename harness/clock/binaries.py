@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 LIBRARY = "libsteppedclock.so"
+STACKS_LIBRARY = "libstacks.so"
 SIDECAR = "clock-sidecar"
 LAUNCHER = "clock-launcher"
 RUBY_SEED = "steppedclock_seed.rb"

@@ -2,12 +2,13 @@
 
 import os
 import struct
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from harness.clock.binaries import LIBRARY, RUBY_SEED, library_folder
+from harness.clock.binaries import LIBRARY, RUBY_SEED, STACKS_LIBRARY, library_folder
 from harness.errors import CouldNotTell
 
 # These follow native/state.h. The binaries refuse a state file of another version.
@@ -76,6 +77,18 @@ def write_state(
 def stacks_file(state: Path) -> Path:
     """Where native/library/stacks.c writes."""
     return state.with_name(f"{state.name}.stacks")
+
+
+def stacks_on_real_clock(name: Path) -> dict[str, str]:
+    """The environment in which a process of this machine writes to `stacks_file(name)` as it crashes."""
+    library = library_folder() / STACKS_LIBRARY
+    if sys.platform != "linux" or not library.is_file():
+        return {}
+    by_name = {"LD_PRELOAD": library.name, "LD_LIBRARY_PATH": str(library.parent)}  # It splits at spaces.
+    return {
+        "MUD_HARNESS_STACKS": str(name),
+        **(by_name if " " in str(library) else {"LD_PRELOAD": str(library)}),
+    }
 
 
 def server_environment(*, binaries: str, state: str, seed: int) -> dict[str, str]:

@@ -117,6 +117,10 @@ class SteppedClock:
     def stacks_file(self) -> Path:
         return stacks_file(self._folder / self._state_name)
 
+    def sleeps_past(self, moment: int) -> bool:
+        """Whether the server was idle at the last look, with no timer due by then."""
+        return isinstance(self._report, Idle) and self._report.next_due > moment
+
     def ask_for_stacks(self) -> None:
         """Of a server that hangs. It may interrupt the server's waits."""
         self._ask("stacks")

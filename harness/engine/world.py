@@ -74,6 +74,8 @@ class World:
                 else ""
             )
             text = str(error)
+            if note and self.server.up and not self.server.hung:
+                text += self.server.reporter.of_silence(text, self.timings.patience + self.timings.turn)
             error.args = (self.setup.secrets.mask(text if OUTSTANDING in text else text + note),)
             raise
 
@@ -272,8 +274,8 @@ class World:
         death = self.server.death(suspected=any(not c.open and not c.record.leaving for c in clients))
         self._read_log()
         if self.log.has_new_finding:  # Its end may be on its way, and then the server's.
-            self.server.reporter.await_finding()
-            death = self.server.death(suspected=True)
+            is_fatal = self.server.reporter.await_finding()
+            death = death or self.server.death(suspected=is_fatal)
             self._read_log()
         for client in clients:
             self._take_in(client, now=now)

@@ -1,4 +1,4 @@
-"""Reads the reports of the sanitizers and of valgrind. A leak is no finding."""
+"""Reads the reports of the sanitizers and of valgrind."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,18 +7,24 @@ from pathlib import Path
 
 from harness.engine.crashes.frames import Frame, show
 
-_SANITIZER = re.compile(r"(?:==\d+== ?|^)(?:ERROR|WARNING): (?P<tool>(?!Leak)\w+Sanitizer): (?P<what>.+)")
-_UNDEFINED = re.compile(r"(?P<file>[^\s:]+):(?P<line>\d+)(?::\d+)?: runtime error: (?P<what>.+)")
+_SANITIZER = re.compile(r"(?:==\d+== ?|^)(?:ERROR|WARNING): (?P<tool>\w+Sanitizer): (?P<what>.+)")
+_UNDEFINED = re.compile(
+    # Games word the errors of their own scripts like this too, but with no column.
+    r"(?P<file>[^\s:]+):(?P<line>\d+)(?::\d+|(?=: runtime error: .*(?:type '|null pointer)))"
+    r": runtime error: (?P<what>.+)"
+)
 _VALGRIND = re.compile(
     r"==[\d:. ]+== (?P<what>(?:Invalid (?:read|write|free|alignment|size)|Mismatched |Use of uninitialised"
     r"|Conditional jump or move|Syscall param |Source and destination overlap|Jump to the invalid address"
     r"|Argument '\w+' of function|realloc\(\) with size 0|Possible data race|Conflicting (?:load|store)"
+    r"|[\d,]+ (?:\(.*\) )?bytes in [\d,]+ blocks are definitely lost"
     r"|Process terminating with default action of signal \d+ \(SIG(?:SEGV|BUS|ABRT|FPE|ILL|TRAP|SYS)\)).*)"
 )
 _PID = re.compile(r"^==[\d:. ]+==")
 _FRAMES = [
     re.compile(pattern)
     for pattern in (
+        r" *#\d+ (?:0x\w+ in )?(?P<function>.+?) (?P<file>/.+?):(?P<line>\d+)(?::\d+)?(?: \(.*\))?$",
         r" *#\d+ (?:0x\w+ in )?(?P<function>.+?) (?P<file>[^\s(]\S*?):(?P<line>\d+)(?::\d+)?(?: \(.*\))?$",
         r" *#\d+ (?:0x\w+ +(?:in )?)?(?P<function>.*?) ?\((?P<file>[^()]+?)(?:\+0x\w+)?\)(?: \(BuildId.*)?$",
         r" *#\d+ 0x\w+ in (?P<function>.+?) (?P<file>\S+)$",
@@ -28,11 +34,11 @@ _FRAMES = [
 ]
 _NOT_THE_GAMES = re.compile(
     r"sanitizer[_/]|compiler-rt|vg_replace_|vgpreload|^\.\.?/(?:csu|sysdeps|nptl|stdlib|assert|libio)/"
-    r"|/?lib(?:c|[a-z]+san|steppedclock|pthread|stdc\+\+)[-.][^/]*$|^<unknown module>"
+    r"|/?lib(?:c|[a-z]+san|steppedclock|stacks|pthread|stdc\+\+)[-.][^/]*$|^<unknown module>"
 )
 _STARTS = {"_start", "(below main)"}
 _VARYING = re.compile(
-    r" on (?:unknown )?address.*| at pc 0x.*| \(pid=\d+\)| \(tid=.*?\)"
+    r" on (?:unknown )?address.*| at pc 0x.*| in loss record .*| \(pid=\d+\)| \(tid=.*?\)"
     r"| \[0x\w+,0x\w+\)|:? (?:at |on )?0x\w{6,}"
 )
 _END = re.compile(r"SUMMARY: |HINT: |Shadow bytes|\w+Sanitizer can not provide|==[\d:. ]+== *$")
@@ -40,18 +46,25 @@ _MOST_CAPTIONS = 10
 
 
 def _head(text: str) -> re.Match[str] | None:
-    if "==" in text or "Sanitizer: " in text:  # Every line of the log comes this way.
+    # Every line of the log comes this way.
+    if ": runtime error: " in text and (match := _UNDEFINED.search(text)):
+        return match
+    if "==" in text or "Sanitizer: " in text:
         return _SANITIZER.search(text) or _VALGRIND.search(text)
-    return _UNDEFINED.search(text) if ": runtime error: " in text else None
+    return None
 
 
 def is_head(text: str) -> bool:
     return _head(text) is not None
 
 
+def is_sanitizers_crash(head: str) -> bool:
+    return "ERROR: " in head and "LeakSanitizer" not in head
+
+
 def is_fatal(text: str) -> bool:
     """Whether the server usually dies of what this line begins."""
-    return is_head(text) and ("ERROR: " in text or "Process terminating" in text)
+    return is_head(text) and (is_sanitizers_crash(text) or "Process terminating" in text)
 
 
 def is_whole(report: Sequence[str]) -> bool:

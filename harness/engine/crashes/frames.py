@@ -1,4 +1,4 @@
-"""A stack as failures show it. The text is the same in every run: no addresses, pids or scratch folders."""
+"""A stack as failures show it, the same in every run: no run-time addresses, pids or scratch folders."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 _SHOWN = 30
 # The scratch folder may be an earlier run's, in which server.prepare built the game.
-_OUR_FOLDERS = r".*/mud-[0-9a-f]{10}/\d{6}/|/harness/(?:workdir|project)/|.*/(?:site|dist)-packages/"
+_OUR_FOLDERS = r".*/mud-[0-9a-f]{10}/\d{6}/|/harness/(?:workdir|project|dir\d+)/|.*/(?:site|dist)-packages/"
 
 
 class Frame(NamedTuple):

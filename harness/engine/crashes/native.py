@@ -13,7 +13,7 @@ from harness.engine.crashes.frames import Frame, first_round
 _STACK = re.compile(r"^stack (\w+) (\d+) (\d+) (\d+) (\d+) (.*)\n((?:(?!stack ).*\n)*)", re.MULTILINE)
 # Their frames differ between machines, and the fault is in the caller.
 _SYSTEM = re.compile(
-    r"(?:^|/)(?:ld-|linux-vdso|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|ffi|[a-z]+san|steppedclock)[-.])"
+    r"(?:^|/)(?:ld-|linux-vdso|lib(?:c|m|dl|rt|pthread|gcc_s|stdc\+\+|c\+\+(?:abi)?|ffi|[a-z]+san|steppedclock|stacks)[-.])"
     r"[^/]*$|/lib-dynload/"
 )
 _PYTHON = re.compile(r"/(?:lib)?python[\d.]*[a-z]?(?:\.so[\d.]*)?$")
@@ -76,14 +76,15 @@ class Names:
             return
         for address, *lines in map(str.splitlines, re.split(r"(?m)^(?=0x[0-9a-f]+$)", said)[1:]):
             pairs = zip(lines[::2], map(_PLACE.match, lines[1::2]), strict=False)
-            self._frames[file, int(address, 16)] = [
+            place_in_file = int(address, 16)
+            self._frames[file, place_in_file] = [
                 Frame(name, place["file"], int(place["line"]))
                 if place and int(place["line"])
-                else Frame(name, file)
+                else Frame(hex(place_in_file) if name == "??" else name, file)
                 for name, place in pairs
             ]
 
     def frames(self, stack: Stack) -> list[Frame]:
-        named = (self._frames.get(address) or [Frame("??", address[0])] for address in stack.addresses)
+        named = (self._frames.get((file, at)) or [Frame(hex(at), file)] for file, at in stack.addresses)
         frames = [frame for inlined in named for frame in inlined if frame.function != "_start"]
         return (first_round(frames) if stack.kind == "overflow" else frames) + stack.python_frames

@@ -69,7 +69,7 @@ class Template(ObservedServer):
         try:
             self.boot()
         except CameToSeededData:
-            self._collect_log()
+            self._log.collect()
         try:
             self.clock.freeze_server()
         except NoCopy as error:
@@ -104,7 +104,7 @@ class Template(ObservedServer):
         self._rewind_runtime = self.runtime.bookmark()
         self._when_frozen = (
             self._ready,
-            list(self._unread),
+            self._log.bookmark(),
             self.reporter.bookmark(),
             self.clock.watchdog_seconds,
         )
@@ -127,9 +127,10 @@ class Template(ObservedServer):
         self.clock.rewind()
         if self.meter:
             self.meter.rewind()
-        self._ready, unread, rewind_reporter, self.clock.watchdog_seconds = self._when_frozen
+        self._ready, rewind_log, rewind_reporter, self.clock.watchdog_seconds = self._when_frozen
         rewind_reporter(setup)
-        self.hung, self._unread, self._log_turn_ends, self._undated = False, list(unread), 0, []
+        rewind_log()
+        self.hung = False
         if self._seeds_each_copy:
             self._seed_copy(setup)
         self.clock.copy()

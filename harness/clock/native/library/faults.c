@@ -56,8 +56,7 @@ static void step_in(int number) {
     struct sigaction present, ours = {.sa_sigaction = on_fault};
     /* valgrind prints the stack of a fault itself, and would take one that is sent again for its own. */
     if (is_under_valgrind && number != SIGABRT) return;
-    /* The child of a vfork is not in the table, and must not write to its parent's memory. */
-    if (!is_watching || !is_crash(number) || !find_process(own_pid())) return;
+    if (!is_watching || !is_crash(number) || !has_own_memory()) return;
     if (real_sigaction(number, NULL, &present) < 0 || present.sa_sigaction == on_fault) return;
     servers_actions[number] = present;
     if (present.sa_handler == SIG_IGN) return; /* which a program that it starts inherits */

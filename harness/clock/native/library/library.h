@@ -33,6 +33,7 @@ typedef int itimer_kind;
 void *find_real(const char *name);
 
 /* start.c */
+nanos time_of_stack(void);
 bool stepping(void); /* false: every function must behave as if the library were absent */
 
 /* faults.c */
@@ -48,6 +49,7 @@ void write_stack_if_asked(const siginfo_t *info, void *frame);
 
 /* processes.c */
 void join_server(void);
+bool has_own_memory(void); /* false in the child of a vfork */
 
 /* clocks.c */
 /* Under another name, because the header forbids the null time that callers do pass. */

@@ -35,6 +35,8 @@ void join_server(void) {
     start_random_stream(key);
 }
 
+bool has_own_memory(void) { return find_process(own_pid()) != NULL; }
+
 /* Parent and child both publish the child's pid, so it is known before either can sleep or exit. */
 EXPORT pid_t fork(void) {
     if (!stepping()) return REAL(fork)();

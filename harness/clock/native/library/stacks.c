@@ -83,12 +83,16 @@ static void unwind_guarded(void) {
     real_sigaction(SIGBUS, &on_bus, NULL);
 }
 
+static bool read_word(uintptr_t address, uintptr_t *word) {
+    struct iovec to = {word, sizeof *word}, from = {(void *)address, sizeof *word};
+    return kernel_call(SYS_process_vm_readv, own_pid(), (long)&to, 1, (long)&from, 1, 0) > 0;
+}
+
 /* A call through a bad pointer leaves no frame of its own, so the unwinder is shown the caller's. */
 static void step_back_to_caller(ucontext_t *context) {
 #ifdef __x86_64__
     uintptr_t caller = 0;
-    struct iovec to = {&caller, sizeof caller}, from = {(void *)SP(context), sizeof caller};
-    kernel_call(SYS_process_vm_readv, own_pid(), (long)&to, 1, (long)&from, 1, 0);
+    read_word((uintptr_t)SP(context), &caller);
     PC(context) = (greg_t)caller - 1;
     SP(context) += (greg_t)sizeof caller;
 #else
@@ -182,7 +186,7 @@ static void write_stack(const char *kind, int number, const siginfo_t *info, uco
     add("\nstack ");
     add(kind);
     add(" ");
-    uint64_t numbers[] = {(uint64_t)number, (uint64_t)own_pid(), (uint64_t)tid, (uint64_t)state->settings.now};
+    uint64_t numbers[] = {(uint64_t)number, (uint64_t)own_pid(), (uint64_t)tid, (uint64_t)time_of_stack()};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) add_number(numbers[i], 10);
     end_with_target_of("/proc/self/cwd");
     add_frames();
@@ -200,11 +204,15 @@ static void write_stack(const char *kind, int number, const siginfo_t *info, uco
     errno = saved_errno;
 }
 
+static bool has_overflowed(const siginfo_t *info, ucontext_t *context) {
+    uintptr_t sp = (uintptr_t)SP(context), address = (uintptr_t)info->si_addr, word;
+    if (info->si_signo != SIGSEGV || info->si_code <= 0 || address - sp + 4096 >= LARGEST_FRAME) return false;
+    return address < sp || !read_word(sp, &word); /* Otherwise a buffer was overrun, up to the stack's top. */
+}
+
 void write_stack_at_fault(const siginfo_t *info, void *frame, bool is_caught) {
-    ucontext_t *context = frame;
-    uintptr_t distance = (uintptr_t)info->si_addr - (uintptr_t)SP(context) + 4096;
-    bool overflowed = info->si_signo == SIGSEGV && info->si_code > 0 && distance < LARGEST_FRAME;
-    write_stack(overflowed ? "overflow" : is_caught ? "caught" : "fatal", info->si_signo, info, context);
+    const char *kind = has_overflowed(info, frame) ? "overflow" : is_caught ? "caught" : "fatal";
+    write_stack(kind, info->si_signo, info, frame);
 }
 
 void write_stack_at_exit(int status) { write_stack("exit", status, NULL, NULL); }

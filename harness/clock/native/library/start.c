@@ -65,6 +65,8 @@ bool stepping(void) {
     return state != NULL && !is_excused;
 }
 
+nanos time_of_stack(void) { return state->settings.now; }
+
 __attribute__((constructor)) static void start(void) {
     if (!stepping()) return;
     /* The output goes to a file, where a full buffer would hold back the ready line. */
