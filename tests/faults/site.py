@@ -71,7 +71,8 @@ class Site(Project):
         return result
 
     def assert_outcomes(self, expected, result):
-        assert not re.search(r'File ".*/(harness|behave)/', result.out), result  # a traceback's frame
+        # A traceback's frame. A container has the game's own files in /harness.
+        assert not re.search(r'File "(?!/harness/).*/(harness|behave)/', result.out), result
         assert "HOOK-ERROR" not in result.out, result
         timelines = self.timelines()
         wrong = [
