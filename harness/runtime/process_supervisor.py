@@ -101,14 +101,15 @@ class ProcessSupervisor:
     def running(self) -> bool:
         return bool(self._ask("running"))
 
-    def kill(self) -> None:
-        self._ask("kill")
+    def kill(self, *, leave_debugged: bool = False) -> None:
+        if self._ask("kill", leave_debugged):
+            self._in_step = False  # It would take what it left for a daemon of the next server.
         self._exits.clear()
         if not self._in_step:
             self._dismiss()
 
     def close(self) -> None:
-        self.kill()
+        self.kill(leave_debugged=True)
         if self._in_step:
             self._vacancy.append(True)
 

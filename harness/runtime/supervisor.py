@@ -8,8 +8,15 @@ from typing import Literal, Protocol
 
 Role = Literal["server", "sidecar", "once"]
 # Variables that hold lists, and their separators.
-LISTS = {"LD_PRELOAD": ":", "LD_LIBRARY_PATH": ":", "ASAN_OPTIONS": ":", "RUBYLIB": ":", "RUBYOPT": " "}
-LISTS |= {"PYTHONPATH": ":", "UBSAN_OPTIONS": ":"}
+LISTS = {
+    "LD_PRELOAD": ":",
+    "LD_LIBRARY_PATH": ":",
+    "ASAN_OPTIONS": ":",
+    "UBSAN_OPTIONS": ":",
+    "PYTHONPATH": ":",
+    "RUBYLIB": ":",
+    "RUBYOPT": " ",
+}
 
 
 @dataclass(frozen=True)

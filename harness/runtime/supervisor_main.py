@@ -136,11 +136,15 @@ class Program:
     def running(self) -> bool:
         return bool(self._server())
 
-    def kill(self) -> None:
+    def kill(self, leave_debugged: bool = False) -> bool:
+        """Says whether it left any uncollected: a debugger at its prompt keeps even a dead process."""
+        left: set[int] = set()
         # Each round makes the next generation our children, so a process cannot fork its way out.
-        while pids := {*self._started, *self._family.children(os.getpid())}:
-            _signal(self._family.with_descendants(list(pids)), signal.SIGKILL)
-            for pid in pids:
+        while pids := {*self._started, *self._family.children(os.getpid())} - left:
+            family = self._family.with_descendants(list(pids))
+            left |= {pid for pid in pids if leave_debugged and _tracer_of(pid) not in (0, *family)}
+            _signal(family, signal.SIGKILL)
+            for pid in pids - left:
                 try:
                     os.waitpid(pid, 0)
                 except ChildProcessError:
@@ -149,6 +153,7 @@ class Program:
         self._launchers.clear()
         while self._members:
             os.close(self._members.popitem()[1][1])
+        return bool(left)
 
     def _server(self) -> list[int]:
         return [pid for pid, (_, role) in self._started.items() if role == "server"] + self._daemons()
@@ -208,6 +213,12 @@ def _has_tcp_socket(pid: int) -> bool:
     return False
 
 
+def _tracer_of(pid: int) -> int:
+    with contextlib.suppress(OSError, IndexError):
+        return int(_read(f"/proc/{pid}/status").split("\nTracerPid:")[1].split()[0])
+    return 0
+
+
 def _collected_status(pidfd: int) -> int | None:
     """Of a process that its own parent has collected."""
     with contextlib.suppress(OSError):
@@ -253,7 +264,7 @@ def main(lifeline: str, mark: str, method: str) -> None:
             supervisor.serve()
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        supervisor.kill()
+        supervisor.kill(leave_debugged=True)
 
 
 if __name__ == "__main__":

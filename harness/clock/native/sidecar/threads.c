@@ -96,7 +96,7 @@ static bool read_usage(const struct thread *thread, struct usage *usage) {
     return true;
 }
 
-/* harness/tools/debug/startup/mud_harness_debugpy.py gives these names. */
+/* harness/tools/debug/startup/sitecustomize.py gives these names. */
 static enum thread_role role_in(const char *stat) {
     if (strstr(stat, "(debugger-own)")) return DEBUGGERS_OWN;
     return strstr(stat, "(debugger-held)") ? HELD_BY_DEBUGGER : GAME_THREAD;
