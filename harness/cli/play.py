@@ -7,6 +7,7 @@ import argparse
 import re
 
 from harness.cli import _options
+from harness.cli._joining import add_joining, joining_of
 from harness.errors import CouldNotTell
 from harness.tools.play.opening import Seeds
 from harness.tools.play.session import play
@@ -32,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="NAME:AMOUNT[:TURNS]",
         help="such as poison:4:3; permanent without TURNS",
     )
+    add_joining(parser)
     _options.add_settings(parser)
 
 
@@ -39,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     seeds = Seeds(args.fixture, args.character, args.set, args.effect)
     if args.scenario and seeds != Seeds([], None, [], []):
         raise CouldNotTell("Start from a scenario or from the seeding flags, not from both.")
-    return _options.exit_code([play(args.scenario or seeds, _options.settings_of(args))])
+    return _options.exit_code([play(args.scenario or seeds, _options.settings_of(args), joining_of(args))])
 
 
 def _field(text: str) -> tuple[str, str]:

@@ -62,6 +62,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         const="line_coverage=on",
         help="measure which lines of a Python, C or C++ server run, and write coverage.lcov",
     )
+    parser.add_argument(
+        "--hold", action="store_true", help="at the first failure, hold its scenario as `debug` does"
+    )
     add_settings(parser)
 
 
@@ -73,6 +76,8 @@ def _shard(text: str) -> tuple[int, int]:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.hold and (args.watch or args.watch_also or args.cluster):
+        raise CouldNotTell("--hold stops one run on this machine, so it cannot go with --watch or --cluster.")
     if args.watch or args.watch_also:
         _watch(args)
     return _run_once(args)
@@ -104,6 +109,10 @@ def _run_once(args: argparse.Namespace, kept: Templates | None = None) -> int:
             )
             # A mistake here would otherwise be told once for each scenario.
             cached_profile(Settings.parse(suite.settings).profile, suite.project)
+            if args.hold:
+                from harness.tools.debug.session import require_holdable
+
+                require_holdable(suite)
             scenarios, shard = _choose(suite, args)
         except BaseException as error:
             record_refusal(_project(args), error)
@@ -173,6 +182,11 @@ def _run_scenarios(
                     del left[job.location]
                 if failure:
                     say(failure)
+                if failure and args.hold:
+                    from harness.tools.debug.session import hold_at_failure
+
+                    args.hold = False
+                    hold_at_failure(suite, suite.scenario_of(job), timeline, settings_of(args))
     finally:
         # Without these, the report of a run that was cut short would look like a pass.
         with interrupts.held_back():

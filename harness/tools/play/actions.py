@@ -1,5 +1,7 @@
 """What a person can do in the game. Each action is also written down as the steps that repeat it."""
 
+import math
+from decimal import Decimal
 from typing import Any
 
 from harness.engine import waiting
@@ -11,34 +13,39 @@ from harness.game.player import client_of
 from harness.gherkin.grammar import QUOTES
 from harness.gherkin.matching import meaning_of
 from harness.report.words import label, one_line
+from harness.timeline import SECOND
 from harness.tools.play.opening import ENTER, given
 from harness.tools.play.script import Script
 from harness.values import Value
 
 _MOST_CHECKED_TURNS = 20  # of one wait; a longer one is checked at its end
+_MILLISECOND = SECOND // 1000
 
 
 class Actions:
-    def __init__(self, context: Any, script: Script) -> None:
-        """Does whatever the opening left to do, to get into the game."""
-        self._context, self._script = context, script
-        self.game: Game = context.game
-        self._world = world_of(self.game)
+    def __init__(self, context: Any, script: Script, name: str | None = None) -> None:
+        """Does whatever is left to do to get into the game. Without a `name`, the player is "I"."""
+        self._context, self._script, self._name = context, script, name
+        game: Game = context.game
+        self._world = world_of(game)
         if not self._world.setup.stepped:
             raise CouldNotTell("`play` freezes time, so it needs the stepped clock.")
         if not self._world.started:
             self._perform("Given", "the server is started")
-        if not context.player.connected:
+        if name is None and not context.player.connected:
             self._perform("When", "I log on")
-        self._player: Player = self.game.player(context.player.name)
-        self._client = client_of(self._player)
-        self._record = self._client.record
+        self._player: Player = game.player(name or context.player.name)
+        self.client = client_of(self._player)
+        self._record = self.client.record
         if not self._record.turns.entered:
-            self._perform("When", ENTER)
-        self.visit = self._record.visit
-        self.vitals = list(self._world.setup.profile.vitals.names)
-        self._checked = dict(self.visit.turns[self._player.turn].vitals)
-        if not self._record.turns.current.commands:
+            self._perform("When", self._said(ENTER))
+        self._visit = self._record.visit
+        self._vitals = list(self._world.setup.profile.vitals.names)
+        self._checked = dict(self._visit.turns[self._player.turn].vitals)
+        self._has_run = False  # whether time has run that no step accounts for
+        # After anybody's action, "after 0 turns" looks at the present.
+        is_unchanged = self._player.turn == self.last_turn and self.latest == self._checked
+        if is_unchanged and not self._record.turns.current.commands and not self._record.count.point:
             self._check_turn(0)
 
     @property
@@ -52,45 +59,80 @@ class Actions:
         return sample.vitals if sample else {}
 
     def type(self, command: str) -> None:
-        text = f'I type "{command}"'
+        text = self._said("I type") + f' "{command}"'
         self._require_writable(text, command)
-        waiting.require_open(self._world, self._client)
+        waiting.require_open(self._world, self.client)
+        self.note_time()
         self._perform("When", text)
         waiting.for_replies(self._world)
-        if self._record.unread_since is None and self._client.open and not self._record.commands.outstanding:
+        if self._record.unread_since is None and self.client.open and not self._record.commands.outstanding:
             for vital in self._changed(self.latest):
-                self._check("I have", vital, self._player.vital(vital))
+                self._check(self._said("I have"), vital, self._player.vital(vital))
 
     def wait(self, turns: int) -> None:
         span_of(self._world.setup, turns)
-        waiting.require_open(self._world, self._client)
+        waiting.require_open(self._world, self.client)
         # Answering commands takes a little game time, so turns may have ended since the last wait.
-        end = max(self.last_turn, self._player.turn) + turns
+        self._count_to(max(self.last_turn, self._player.turn) + turns)
+
+    def run(self, span: int) -> None:
+        """Lets that much time pass. A turn that ends in it is checked, as if it had been waited for."""
+        limit = self._world.now + span
+        while self._world.now < limit and self.client.open:
+            self._has_run = True
+            try:
+                self._run_to_turns_end(limit)
+            except NotPassed:
+                self._has_run = False
+                self._note_wait(1)  # The steps must lead to the crash.
+                raise
+            self._count_to(self.last_turn)
+
+    def _run_to_turns_end(self, limit: int) -> None:
+        turn = self.last_turn
+        waiting.while_open(self._world, self.client, lambda: self.last_turn > turn, limit - self._world.now)
+
+    def note_time(self) -> None:
+        """Writes down the time that has run since the last step, so that the next comes at this instant."""
+        count = self._record.count
+        milliseconds = math.ceil((self._world.now - count.time) / _MILLISECOND)
+        if self._has_run and milliseconds > 0 and self.client.open:
+            self._perform("When", f'{self._said("I wait")} "{Decimal(milliseconds) / 1000}" seconds')
+        self._has_run = False
+
+    def _count_to(self, end: int) -> None:
         while (left := end - self._player.turn) > 0:
             stride = left if left > _MOST_CHECKED_TURNS else 1
             try:
                 self._player.wait(stride)
             except NotPassed:
-                self._script.add("When", f'I wait "{stride}" turns')  # The steps must lead to the crash.
+                self._note_wait(stride)  # The steps must lead to the crash.
                 raise
             self._check_turn(stride)
 
     def see(self, text: str) -> None:
-        step = f'I see "{text}"'
+        step = self._said("I see") + f' "{text}"'
         self._require_writable(step, text)
         if text not in self._player.text:
             raise CouldNotTell(f'"{text}" has not come since your last command.')
+        self.note_time()
         self._perform("Then", step)
 
     def _check_turn(self, turns: int) -> None:
         """The first vital on every turn, and the others when they change."""
-        vitals = self.visit.turns[self._player.turn].vitals
-        first = [vital for vital in self.vitals[:1] if _is_writable(vitals.get(vital))]
+        vitals = self._visit.turns[self._player.turn].vitals
+        first = [vital for vital in self._vitals[:1] if _is_writable(vitals.get(vital))]
         for vital in dict.fromkeys(first + self._changed(vitals)):
-            self._check(f'after "{turns}" turns I have', vital, vitals[vital])
+            self._check(f'after "{turns}" turns {self._said("I have")}', vital, vitals[vital])
             turns = 0
         if turns:
-            self._script.add("When", f'I wait "{turns}" turns')
+            self._note_wait(turns)
+
+    def _note_wait(self, turns: int) -> None:
+        self._script.add("When", f'{self._said("I wait")} "{turns}" turns')
+
+    def _said(self, words: str) -> str:
+        return said_of(self._name, words)
 
     def _changed(self, vitals: dict[str, Value]) -> list[str]:
         return [
@@ -109,8 +151,14 @@ class Actions:
 
     def _require_writable(self, step: str, value: str) -> None:
         meaning = meaning_of(given(step))
-        if meaning.problem or list(meaning.values.values()) != [value]:
+        if meaning.problem or list(meaning.values.values()) != [*filter(None, [self._name]), value]:
             raise CouldNotTell("No step can hold that: it has a stray quote or a control character.")
+
+
+def said_of(name: str | None, words: str) -> str:
+    """Words that begin with "I" and a verb, of the player with that name."""
+    _, verb, *rest = words.split()
+    return " ".join([f'"{name}"', "has" if verb == "have" else f"{verb}s", *rest]) if name else words
 
 
 def _is_writable(value: Value | None) -> bool:

@@ -15,7 +15,10 @@ class Script:
         return len(self._steps)
 
     def add(self, keyword: str, text: str) -> None:
-        self._steps.append(StepText.under(keyword, text))
+        self.append(StepText.under(keyword, text))
+
+    def append(self, step: StepText) -> None:
+        self._steps.append(step)
 
     def scenario(self, name: str) -> str:
         return scenario_text(one_line(name), self._tags, self._steps)

@@ -1,35 +1,53 @@
 """What the person at the keyboard is shown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+from harness.engine.client import Client
 from harness.report.excerpts import is_full_screen, news, text_lines
 from harness.report.history import Row, history
 from harness.report.words import causes_of, counted, label, one_line, printable, shortened
-from harness.timeline import Timeline, Turn, Visit
+from harness.timeline import Timeline, Turn
 from harness.wire import Screen
 
 _MOST_TURNS = 20
+_CLEAR_SCREEN = "\x1b[2J"
 
 
 class View:
-    def __init__(self, timeline: Timeline, visit: Visit, vital: str, *, colour: bool) -> None:
-        self._visit, self._vital, self._colour = visit, vital, colour
-        self._has_causes = vital in timeline.explained
+    def __init__(
+        self,
+        timeline: Timeline,
+        client: Client,
+        vitals: Sequence[str],
+        mask: Callable[[str], str],
+        colour: bool,
+    ) -> None:
+        """The first of `vitals`, if the game has any, is shown for each turn."""
+        self.client, visit = client, client.record.visit
+        self._visit, self._vital, self._mask, self._colour = visit, next(iter(vitals), ""), mask, colour
+        self._has_causes, self._rows = self._vital in timeline.explained, timeline.screen[1]
         self._screen = Screen(*timeline.screen)
         self._status_fields = {_without_numbers(line) for line in text_lines(visit.turns[0])}
         self._raw_shown = self._text_shown = self._turns_shown = 0
         self._lines_shown: set[str] = set()  # of the turn that was in progress at the last update
 
-    def update(self) -> str:
-        """What has come since the last call, then a line for each turn that has ended."""
+    def update(self) -> tuple[str, str]:
+        """What has come since the last call: with a line for each turn that has ended, and as it came."""
         raw, text = self._take()
         output = (
             re.sub(r"\n{3,}", "\n\n", self.screen()) if is_full_screen(raw) else printable(text).strip("\n")
         )
         turns = list(self._ended_turns())
         self._lines_shown = {line.strip() for line in text_lines(self._visit.turns[-1])}
-        return "\n".join(filter(None, [output, *turns]))
+        return "\n".join(filter(None, [output, *turns])), raw
+
+    def recent(self) -> str:
+        """As it came, enough to fill a screen."""
+        raw = self._mask("".join(turn.raw for turn in self._visit.turns))
+        if is_full_screen(raw) and _CLEAR_SCREEN in raw:
+            return raw[raw.rindex(_CLEAR_SCREEN) :]
+        return "\n".join(raw.split("\n")[-self._rows :])
 
     def screen(self) -> str:
         lines = self._screen.styled_lines() if self._colour else self._screen.lines()
@@ -40,10 +58,13 @@ class View:
         text = "".join(turn.text for turn in self._visit.turns)[self._text_shown :]
         self._raw_shown += len(raw)
         self._text_shown += len(text)
+        raw, text = self._mask(raw), self._mask(text)
         self._screen.feed(raw)
         return raw, text
 
     def _ended_turns(self) -> Iterator[str]:
+        if self._turns_shown >= len(self._visit.turns) - 1:
+            return
         rows = history(self._visit, self._vital)[self._turns_shown : -1]
         self._turns_shown += len(rows)
         if len(rows) > _MOST_TURNS:
@@ -54,6 +75,8 @@ class View:
                 yield from self._drawn_over(row.turn, self._lines_shown if row is rows[0] else set())
 
     def _summary(self, row: Row) -> str:
+        if not self._vital:
+            return f"-- turn {row.turn.number}"
         value = "not read" if row.value is None else one_line(row.value)
         change = f" ({row.change:+})" if row.change else ""
         causes = causes_of(row.causes, row.unexplained) if self._has_causes else ""

@@ -1,0 +1,1 @@
+"""`mud-harness debug` and `run --hold`: a scenario held still, for a debugger."""
