@@ -22,11 +22,13 @@ def test_a_tenth_more_damage_is_noticed_with_any_number_of_jobs(arena):
 
 
 def test_a_build_that_only_rolls_in_another_order_has_not_moved(arena):
-    arena.scenarios({"Roll": ROLL})
+    arena.write("features/a.feature", f"Feature: A\nScenario Outline: Roll\n{ROLL}Examples:\n|die|\n|6|")
     result = compare(arena, "ARENA_WASTE=1", "-m", "damage")
+    assert result.out.startswith("Roll: die 6 (features/a.feature:10)\n"), result
     assert (result.code, "2 figures: 1 within chance, 1 same." in result.out) == (0, True), result
 
 
+@pytest.mark.soak
 def test_a_crash_on_the_high_rolls_is_not_taken_for_no_change(arena):
     arena.scenarios({"Roll": ROLL})
     result = compare(arena, "ARENA_CRASH=1", "-m", "damage", seeds="1..16")

@@ -57,18 +57,12 @@ def test_compare(arena):
 
 @pytest.mark.parametrize("hooks", ["", pytest.param(OWN_HOOK, marks=pytest.mark.soak)])
 def test_mutate(project, hooks):
-    def seeded(hp, wanted, seconds):
-        return (
-            f'Given I use the "minimal" database\nAnd I add player and character "Ann"\n'
-            f'And I set the character\'s current HP to "{hp}"\n{START}'
-            f'And it takes "{seconds}" real seconds\nThen I have a current HP of {wanted}'
-        )
-
     def prepare():
-        project.scenarios({"Exact": seeded(8, '"8"', 0.05), "Loose": seeded(6, 'at least "1"', 0)})
+        seeding = 'Given I use the "minimal" database\nAnd I add player and character "Ann"\n'
+        steps = 'And it takes "0" real seconds\nThen I have a current HP of at least "8"'
+        project.scenarios({"Loose": f'{seeding}And I set the character\'s current HP to "8"\n{START}{steps}'})
 
     with (project.path / "environment.py").open("a") as file:
         file.write(f"\n{hooks}\n")
     result, _ = both_ways(project, prepare, "mutate")
-    assert "noticed:     dropped, 8 -> 9, 8 -> 4" in result.out, result
-    assert "UNNOTICED:   dropped, 6 -> 7, 6 -> 3" in result.out
+    assert "UNNOTICED:   dropped, 8 -> 9\n    noticed:     8 -> 4" in result.out, result

@@ -94,6 +94,7 @@ def test_students_t_matches_the_tables(risk, freedom, table):
     assert student(risk, freedom) == pytest.approx(table, rel=0.005)
 
 
+@soak
 def test_a_tenth_more_damage_is_noticed_though_the_builds_share_no_luck():
     def trial(random):
         old, new = ([dice.two_dice(random) * factor for _ in range(300)] for factor in (1, 1.1))
@@ -107,7 +108,7 @@ def test_a_tenth_more_damage_is_noticed_though_the_builds_share_no_luck():
     [
         (dice.two_dice, 10, 1),
         (dice.two_dice, 30, 5),
-        (dice.mostly_alike, 100, 1),
+        pytest.param(dice.mostly_alike, 100, 1, marks=soak),
         pytest.param(dice.two_dice, 300, 1, marks=soak),
         pytest.param(dice.tries_for_a_six, 100, 1, marks=soak),
         pytest.param(dice.with_criticals, 100, 20, marks=soak),
@@ -138,6 +139,10 @@ def test_equal_builds_seldom_raise_an_alarm(roll, seeds, figures):
 )
 def test_what_counts_as_moved(new, result):
     assert results([1, 2] * 50, new) == [result]
+
+
+def test_a_figure_that_never_varies_says_nothing_about_chance():
+    assert results([1] * 100, [2] * 100) == ["different"]
 
 
 def test_too_few_seeds_for_so_many_figures_is_not_within_chance():

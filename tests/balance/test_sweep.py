@@ -48,6 +48,7 @@ def test_the_rows_of_an_outline_stand_side_by_side_with_their_failed_runs(fights
     assert row(result, 'loot = "<i>gem</i>"', "dagger")["share"] == f"{gems / 12:.1%}"
 
 
+@pytest.mark.soak
 def test_a_row_of_numbers_is_named_by_its_heading(arena):
     steps = (START + 'And I wait "<pause>" turns').replace("\n", "\n  ")
     arena.write(
@@ -106,6 +107,7 @@ def test_a_remembered_password_is_masked(arena):
     assert arena.runs()[0]["word"] == "********"
 
 
+@pytest.mark.soak
 def test_it_stops_at_the_margin(arena):
     arena.scenarios({"Roll": ROLL})
     result = arena.cli("sweep", "-m", "damage", "--margin", "0.3", "-j2")

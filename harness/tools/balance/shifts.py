@@ -33,6 +33,10 @@ class Pairs:
         return len({difference > 0 for difference in self.differences if difference}) == 1
 
     @property
+    def never_varied(self) -> bool:
+        return len({*self.old}) == len({*self.new}) == 1
+
+    @property
     def never_passed(self) -> bool:
         return self.figure.measure == PASSED and not any(self.old + self.new)
 
@@ -67,8 +71,8 @@ def _shift(pairs: Pairs, risk: float) -> Shift:
     interval = intervals.of_difference(differences, risk) if enough_differ else None
     result: Result
     if enough_differ and (interval is None or not interval[0] <= 0 <= interval[1]):
-        # One run, however often it is made, may be one throw of dice that the seed does not reach.
-        result = "different" if any(side.is_one_run for side in pairs.sides) else "moved"
+        # It may be one throw, repeated, of dice that the seed does not reach.
+        result = "different" if pairs.never_varied or any(s.is_one_run for s in pairs.sides) else "moved"
     elif pairs.left_out or pairs.all_one_way:  # The change may be in just those runs.
         result = "could not tell"
     else:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, quantiles
 from textwrap import indent
 
+from harness.gherkin.scenarios import Scenario
 from harness.report.words import counted, one_line, shortened
 from harness.tools.balance.figures import Estimate, Figure, Sample, Series, figures_of
 from harness.tools.balance.intervals import FEWEST_VALUES, RISK, Interval
@@ -61,8 +62,7 @@ def sweep_sections(every: Sequence[Series]) -> list[Section]:
 
 def _sweep_section(group: Sequence[Series]) -> Section:
     first, labelled = group[0].scenario, list(zip(_labels(group), group, strict=True))
-    name = first.name.partition(" -- @")[0] if first.example else first.name
-    section = Section(f"{one_line(name)} ({first.path if len(group) > 1 else first.location})")
+    section = Section(f"{_name(first)} ({first.path if len(group) > 1 else first.location})")
     measures = dict.fromkeys([PASSED, *(measure for series in group for measure in series.measures)])
     figures = list(figures_of([*measures], [sample for series in group for sample in series.samples]))
     for figure, following in zip(figures, [*figures[1:], None], strict=True):
@@ -73,6 +73,11 @@ def _sweep_section(group: Sequence[Series]) -> Section:
         section.tables.append(table)
     section.notes = [_about(label, note) for label, series in labelled for note in _series_notes(series)]
     return section
+
+
+def _name(scenario: Scenario) -> str:
+    """Without the number of an outline's row."""
+    return one_line(scenario.name.partition(" -- @")[0] if scenario.example else scenario.name)
 
 
 def _series_notes(series: Series) -> list[str]:
@@ -160,8 +165,9 @@ def _about(label: str, note: str) -> str:
 def compare_sections(shifts: Sequence[Shift]) -> list[Section]:
     sections: dict[str, Section] = {}
     for shift in shifts:
-        scenario = shift.pairs.sides[0].scenario
-        title = f"{one_line(scenario.name)} ({scenario.location})"
+        old = shift.pairs.sides[0]
+        name = ": ".join(filter(None, [_name(old.scenario), *_labels([old])]))
+        title = f"{name} ({old.scenario.location})"
         if title not in sections:
             notes = [_about(side.side, note) for side in shift.pairs.sides for note in _series_notes(side)]
             sections[title] = Section(title, notes=notes)
@@ -215,7 +221,7 @@ def _compare_notes(shift: Shift) -> Iterator[str]:
         yield f"It takes {FEWEST_VALUES} seeds with a value on both sides."
     elif pairs.never_passed:
         yield "No run passed on either side."
-    elif shift.result == "moved" and len({*pairs.old}) == len({*pairs.new}) == 1:
+    elif shift.result == "different" and pairs.never_varied:
         yield "Each side gave one value with every seed. Either no dice decide it, or the seed misses them."
     elif shift.result in ("moved", "different") and shift.interval is None:
         yield "Every seed gave that change."
