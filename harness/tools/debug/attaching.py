@@ -66,14 +66,14 @@ class Debuggers:
 
     def _instruction(self, pid: int) -> str:
         name = f"{_name(pid)} (pid {pid})"
+        program = Path(os.path.realpath(f"/proc/{pid}/exe")).name
+        if _VALGRIND.fullmatch(program):
+            return f"A debugger would see only valgrind in {name}. For that, run the server without it."
         if _tracer_of(pid) == _TRACER:
             return (
                 f"No debugger can attach to {name}: it is static or written in Go, so the clock traces it, "
                 "and a process can have only one tracer. A C or C++ server can be linked dynamically."
             )
-        program = Path(os.path.realpath(f"/proc/{pid}/exe")).name
-        if _VALGRIND.fullmatch(program):
-            return f"A debugger would see only valgrind in {name}. For that, run the server without it."
         gdb = f"To attach gdb to {name}:\n  {_GDB.format(pid=pid)}"
         if not program.startswith("python"):
             return gdb

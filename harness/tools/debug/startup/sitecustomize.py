@@ -61,9 +61,9 @@ def _listen() -> int:
     os.environ["PYDEVD_DISABLE_FILE_VALIDATION"] = "1"  # Its warning would go to the game's log.
     import debugpy
     import debugpy.server  # It makes the next three importable.
-    from _pydevd_bundle import pydevd_vars
-    from _pydevd_bundle.pydevd_daemon_thread import PyDBDaemonThread
-    from pydevd import PyDB
+    from _pydevd_bundle import pydevd_vars  # type: ignore[import-not-found]
+    from _pydevd_bundle.pydevd_daemon_thread import PyDBDaemonThread  # type: ignore[import-not-found]
+    from pydevd import PyDB  # type: ignore[import-not-found]
 
     start = PyDBDaemonThread.start
 
