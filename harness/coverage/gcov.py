@@ -36,17 +36,32 @@ _known: dict[bytes, list[_Counted]] = {}  # Most objects count the same in most 
 
 class GcovReader:
     def __init__(self) -> None:
-        self._earlier: dict[tuple[str, Path, Path], dict[int, int]] = {}
+        self._earlier: dict[str, dict[tuple[Path, Path], dict[int, int]]] = {}  # by process
 
     def read(self, dump: Path, process: str, origins: Origins) -> Iterator[tuple[Path, Source]]:
         """A process's counters only grow. A line has run if its count is above that at the last reading."""
+        latest = self._earlier.setdefault(process, {})
         for data, parts in _counted_in(dump, origins).items():
             for part in parts:
-                key = process, data.relative_to(dump), part.path
-                earlier, self._earlier[key] = self._earlier.get(key, {}) if process else {}, part.counts
+                key = data.relative_to(dump), part.path
+                earlier, latest[key] = latest.get(key, {}), part.counts
                 ran = as_bits(line for line, count in part.counts.items() if count > earlier.get(line, 0))
                 if source := origins.source_of(part.path):
+                    _require_built_from(origins.built(part.path), data.with_suffix(".gcno"))
                     yield source, Source(part.code, ran, part.functions)
+
+    def forget(self, process: str) -> None:
+        """After an exec, its counters start again."""
+        self._earlier.pop(process, None)
+
+
+def _require_built_from(source: Path, notes: Path) -> None:
+    """Otherwise the numbers of the lines would be those of another text."""
+    if source.stat().st_mtime_ns > notes.stat().st_mtime_ns:
+        raise CouldNotTell(
+            f"{source} is newer than its build. Build again. If only its date has changed, "
+            "touch the .gcno files."
+        )
 
 
 def _counted_in(dump: Path, origins: Origins) -> dict[Path, list[_Counted]]:

@@ -4,6 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+NOTHING_MEASURED = (
+    "The server ran none of its own code in a way that can be measured. Build C or C++ with GCC, with "
+    "--coverage for compiling and for linking, and neither static nor stripped. Start Python without -I, -E "
+    "and -S, and name an installed game in MUD_HARNESS_COVERAGE_PACKAGES. No other language is measured. "
+    "If all that holds, it was killed before it could save its lines."
+)
+
 
 def as_bits(lines: Iterable[int]) -> int:
     return sum(1 << line for line in set(lines))

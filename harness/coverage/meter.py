@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.coverage import python
 from harness.coverage.gcov import GcovReader
-from harness.coverage.lines import Coverage, Source, add_source
+from harness.coverage.lines import NOTHING_MEASURED, Coverage, Source, add_source
 from harness.coverage.origins import Origins, text_digest
 from harness.errors import CouldNotTell
 
@@ -22,14 +22,8 @@ _NATIVE_SIGNAL, _PYTHON_SIGNALS = 57, [58, 59]
 _PYTHON_TRACER = b"/coverage/tracer."
 # The C library lets no program block it. A frozen template has, and must not be signalled.
 _FROZEN_SIGNAL = 32
-_AT_EXIT = "exit.gcov"
+_AT_EXIT = "%p-exit.gcov"  # GCC puts the pid in, and writes there in exit() and before an exec
 _ANSWER_SECONDS = 10
-_NOTHING = (
-    "The server ran none of its own code in a way that can be measured. Build C or C++ with GCC, with "
-    "--coverage for compiling and for linking, and neither static nor stripped. Start Python without -I, -E "
-    "and -S, and name an installed game in MUD_HARNESS_COVERAGE_PACKAGES. No other language is measured. "
-    "If all that holds, it was killed before it could save its lines."
-)
 
 
 class Meter:
@@ -68,12 +62,13 @@ class Meter:
         """What has run in this scenario. The server goes on as if it had not been asked."""
         self.save()
         coverage, origins = self._coverage, self._origins()
-        saves = sorted(path for path in self._folder.iterdir() if path.suffix in (".gcov", ".lines"))
+        saves = [path for path in self._folder.iterdir() if path.suffix in (".gcov", ".lines")]
+        saves.sort(key=lambda save: save.stat().st_mtime_ns)
         try:
             for path, source in self._read(saves, origins):
                 add_source(coverage.files, origins.name_of(path), replace(source, digest=text_digest(path)))
             if not coverage.files and not coverage.problem:
-                coverage.problem = _NOTHING
+                coverage.problem = NOTHING_MEASURED
         except (CouldNotTell, OSError) as error:
             coverage.problem = str(error)
         for save in saves:
@@ -83,7 +78,10 @@ class Meter:
     def _read(self, saves: list[Path], origins: Origins) -> Iterator[tuple[Path, Source]]:
         yield from python.read([save for save in saves if save.suffix == ".lines"], origins)
         for dump in (save for save in saves if save.suffix == ".gcov"):
-            yield from self._gcov.read(dump, dump.name.rpartition("-")[0], origins)
+            process, _, writer = dump.stem.partition("-")
+            yield from self._gcov.read(dump, process, origins)
+            if writer == "exit":
+                self._gcov.forget(process)
 
     def save(self) -> None:
         """Due before the server is ended by a signal."""

@@ -29,6 +29,7 @@ def analyse(paths: list[str]) -> Iterator[tuple[str, Any]]:
     from coverage.python import PythonFileReporter
 
     settings = Coverage(data_file=None, config_file=False)
+    settings.load()  # Early versions set themselves up only now.
     for path in paths:
         try:
             reporter = PythonFileReporter(path, settings)

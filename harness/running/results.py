@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import get_args
 
-from harness.coverage import Coverage
+from harness.coverage.lines import NOTHING_MEASURED, Coverage
 from harness.coverage.stored import LCOV, RunCoverage
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.gherkin.hooks import Fault
@@ -78,7 +78,7 @@ class Results:
 
     def _add_coverage(self, timeline: Timeline, coverage: Coverage) -> None:
         self.coverage = self.coverage or RunCoverage()
-        if timeline.verdict == "could not tell" and not coverage.files:
+        if timeline.verdict == "could not tell" and coverage.problem == NOTHING_MEASURED:
             coverage = Coverage()  # Its server may never have run, and its own message says why.
         if coverage.problem and coverage.problem not in self.coverage.problems:
             print(printable(f"Could not tell the coverage of {timeline.location}: {coverage.problem}\n"))
@@ -163,6 +163,8 @@ class Results:
             lines.append(printable(self.coverage.describe_problems()))
         if self.coverage and self.coverage.files:
             lines.append(f"Coverage: {self.coverage.headline()}, in {self._shown(self.folder.path / LCOV)}")
+        elif self.coverage and not self.coverage.problems:
+            lines.append("There is no coverage: no server was measured.")
         return "\n".join([*lines, f"Report: {self._shown(self.folder.path / retention.REPORT)}"])
 
     def _shown(self, path: Path) -> str:

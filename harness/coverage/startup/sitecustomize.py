@@ -28,7 +28,9 @@ class Recorder:
         self._folder, self._tracing, self._library = folder, tracing, library
         self._lines: dict[str, set[int]] = {}
         self._decisions: dict[str, Any] = {}
+        self._tracers: list[Any] = []  # One that is freed turns tracing off, in whichever thread frees it.
         self._saves = 0
+        self._greenlet = importlib.import_module("greenlet") if importlib.util.find_spec("greenlet") else None
         self._not_the_games = (os.path.dirname(os.__file__) + "/", os.path.dirname(sys.executable) + "/")
         self._packages = {*os.environ.get("MUD_HARNESS_COVERAGE_PACKAGES", "").split(), main_package()}
 
@@ -38,7 +40,7 @@ class Recorder:
         for name in ("_exit", "abort", "kill", "execv", "execve"):
             setattr(os, name, self._saving_first(getattr(os, name)))
         threading.settrace(self._trace_thread)
-        self._new_tracer().start()
+        self._start_thread()
         self.save()  # If it is killed, this still shows that it was measured.
 
     def _saving_first(self, end: Callable[..., Any]) -> Callable[..., Any]:
@@ -49,7 +51,7 @@ class Recorder:
         return save_and_end
 
     def _new_tracer(self) -> Any:
-        tracer = self._tracing.CTracer()
+        self._tracers.append(tracer := self._tracing.CTracer())
         tracer.data, tracer.trace_arcs, tracer.file_tracers = self._lines, False, {}
         tracer.should_trace, tracer.should_trace_cache = self._decide, self._decisions
         tracer.concur_id_func = tracer.should_start_context = tracer.switch_context = None
@@ -59,7 +61,19 @@ class Recorder:
 
     def _trace_thread(self, frame: Any, event: str, argument: Any) -> Any:
         sys.settrace(None)
-        return self._new_tracer().start()(frame, event, argument)
+        return self._start_thread()(frame, event, argument)
+
+    def _start_thread(self) -> Any:
+        if self._greenlet:
+            self._greenlet.settrace(self._switch_greenlet)
+        return self._new_tracer().start()
+
+    def _switch_greenlet(self, event: str, greenlets: Any) -> None:
+        """A tracer follows one stack. With two, it would give the lines of one to the file of the other."""
+        origin, target = map(vars, greenlets)
+        origin["_coverage_tracer"] = sys.gettrace()
+        tracer = target.get("_coverage_tracer")
+        (tracer if isinstance(tracer, self._tracing.CTracer) else self._new_tracer()).start()
 
     def _decide(self, filename: str, frame: Any) -> Any:
         path = os.path.abspath(filename)
