@@ -65,8 +65,10 @@ def run(args: argparse.Namespace) -> int:
                 f"{args.scenario} has {len(others) + 1} scenarios. Name one, as in {scenario.location}"
             )
         explorer, progress = Explorer(suite, args.jobs, args.cluster), _Progress()
+        progress.say(f"Starting from the end of {scenario.location}.")
         search = new_search(suite, scenario, progress.say)
         seed = suite.setup_of().settings.seed
+        progress.begin(search)
         try:
             explorer.search(search, limits, lambda: progress.show(search))
             progress.show(search, last=True)
@@ -125,9 +127,13 @@ class _Progress:
     """One line that a terminal redraws, and that a log gets now and then."""
 
     def __init__(self) -> None:
-        self._began = self._shown = time.monotonic()
         self._redraws = sys.stderr.isatty()
         self._told = 0
+
+    def begin(self, search: Search) -> None:
+        """The boots and the first words are not counted in the rate."""
+        self._began = self._shown = time.monotonic()
+        self._before = search.commands
 
     def say(self, line: str, end: str = "\n") -> None:
         print("\r\x1b[K" * self._redraws + _brief(line), end=end, file=sys.stderr, flush=True)
@@ -142,9 +148,10 @@ class _Progress:
         self._told = len(search.suspects)
         if last or now - self._shown >= (0.25 if self._redraws else 10):
             self._shown, known = now, search.knowledge
+            rate = (search.commands - self._before) / seconds
             lines = f"{search.lines.count:,} lines, " if search.lines.count else ""
             self.say(
-                f"{seconds:.0f} s: {search.commands:,} commands ({search.commands / seconds:.0f}/s), "
+                f"{seconds:.0f} s: {search.commands:,} commands ({rate:.0f}/s), "
                 f"{len(known.words.verbs):,} verbs, {len(known.states.by_sight):,} states, "
                 f"{lines}{len(search.suspects)} to confirm",
                 "" if self._redraws and not last else "\n",

@@ -10,7 +10,7 @@ from harness.errors import CouldNotTell
 from harness.gherkin.hooks import Fault
 from harness.running.scenario_run import Job
 from harness.running.suite import Suite
-from harness.running.worker import Task
+from harness.running.task import Task
 from harness.running.worker_pool import WorkerPool
 from harness.timeline import Timeline
 

@@ -8,26 +8,13 @@ instead.
 import os
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 
 from harness.errors import CouldNotTell, NotPassed
 from harness.running import interrupts
-from harness.running.scenario_run import Job
 from harness.running.suite import Suite
-
-
-@dataclass(frozen=True)
-class Task(Job):
-    """Work that runs its scenario as often as it likes. What it returns is the answer, and is no string."""
-
-    work: Callable[[Suite], object] = field(kw_only=True, compare=False)
-
-    @property
-    def can_share_a_server(self) -> bool:
-        return False
+from harness.running.task import Task
 
 
 def main(channel: int, lifeline: int, inherited: Suite | None = None) -> None:

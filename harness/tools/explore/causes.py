@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from harness.runtime import SUCCESS
@@ -10,23 +11,24 @@ from harness.timeline import Timeline
 from harness.tools.explore.moves import Moves, commands_in, verb_of
 from harness.tools.outcomes import headline, shape
 
-Kind = Literal["crash", "hang", "logged error", "broken invariant"]
+Kind = Literal["crash", "hang", "failed check", "logged error", "broken invariant"]
 
-NO_ROUNDS = "The server has stopped playing rounds"
+_NO_ROUNDS = "The server has stopped playing rounds"
 # Any other failure may be what a command is for: a closed connection, a changed password.
 _KINDS: dict[Kind, re.Pattern[str]] = {
-    "crash": re.compile(r"The server (?:exited|was killed|ended|crashed|failed a check)"),
-    "hang": re.compile(f"The server (?:spins|is stuck)|{NO_ROUNDS}"),
+    "crash": re.compile(r"The server (?:exited|was killed|ended|crashed)"),
+    "hang": re.compile(f"The server (?:spins|is stuck)|{_NO_ROUNDS}"),
+    "failed check": re.compile(r"The server failed a check by"),
     "logged error": re.compile(r"The server logged an error"),
     "broken invariant": re.compile(r'The invariant ".*" does not hold'),
 }
 _FRAME = re.compile(r"^  (\S.*?) at (\S+:\d+)$", re.MULTILINE)
-_PYTHON_FRAME = re.compile(r'File "(?:[^"]*/)?([^"/]+)", line (\d+), in (\S+)')
+_BARE_FRAME = re.compile(r"^  ([^\s?].*) in (?!lib)\S+$", re.MULTILINE)
 _EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
+_DEATH = "Within a turn of that"
 _WHEN = re.compile(r" on turn \d+| at the end")
 _DATED = re.compile(r"^.{0,24}?\d\d?:\d\d:\d\d\S*(?: [AP]M| \d{4})?[ :]*")
 _WORD = re.compile(r"[^\W\d_]+")
-_FRAMES_COMPARED = 3
 _COMMANDS_ECHOED = 4
 
 
@@ -37,13 +39,13 @@ class Cause:
     place: tuple[str, ...] = ()  # what must be equal
     words: tuple[str, ...] = ()  # of a logged line
     typed: frozenset[str] = frozenset()  # words that the line may only have repeated
-    verb: str = ""  # of the command that brought it on at once, where nothing else tells it from another
+    hint: str = ""  # a function or the last verb, where nothing better tells it from another
 
     def is_same(self, other: "Cause") -> bool:
-        return self.is_like(other) and self.verb == other.verb
+        return self.is_like(other) and self.hint == other.hint
 
     def is_like(self, other: "Cause") -> bool:
-        """The verb may be innocent, which only shrinking shows."""
+        """A hint may change as a finding is shrunk."""
         typed = self.typed | other.typed
         mine, theirs = ([w for w in cause.words if not _repeats(w, typed)] for cause in (self, other))
         return (self.kind, self.place, mine) == (other.kind, other.place, theirs)
@@ -57,6 +59,10 @@ def is_shutdown(timeline: Timeline) -> bool:
     return re.match(f"The server {SUCCESS}(?! \\(\\w+Sanitizer)", timeline.message) is not None
 
 
+def shows_no_rounds(timeline: Timeline) -> bool:
+    return re.match(rf"{_NO_ROUNDS}|Turn \d+ never ended: no round", timeline.message) is not None
+
+
 def cause_of(timeline: Timeline, made: Moves, names: Sequence[str]) -> Cause | None:
     """`made` are the moves up to the one that failed."""
     message = timeline.message
@@ -64,25 +70,34 @@ def cause_of(timeline: Timeline, made: Moves, names: Sequence[str]) -> Cause | N
     if timeline.verdict != "failed" or kind is None or is_shutdown(timeline):
         return None
     title = _WHEN.sub("", headline(message)).removesuffix(".")
-    if message.startswith(NO_ROUNDS):
-        return Cause(kind, NO_ROUNDS, (NO_ROUNDS,)) if _ends_with_a_bystander(made) else None
+    if message.startswith(_NO_ROUNDS):
+        return Cause(kind, _NO_ROUNDS, (_NO_ROUNDS,)) if _ends_with_a_bystander(made) else None
     if kind == "broken invariant":
         title = title.partition(" does not hold")[0] + " does not hold"
         return Cause(kind, title, (title,))
     if kind == "logged error":
-        return _logged(message.split("\n\n")[1], made, names)
-    if kind == "hang":  # It is caught anywhere in its loop, and in any function that the loop calls.
-        return _by_verb(kind, title.partition(":")[0], made)
-    frames = _FRAME.findall(message.partition("\n\nIts last lines:")[0])
-    place = [" at ".join(frame) for frame in frames[:_FRAMES_COMPARED]] or _raised(message)
-    if not place:
-        return _by_verb(kind, title, made)
-    return Cause(kind, f"{title} in {place[0]}", (title, *place))
+        return _logged(message, made, names)
+    function, line = _innermost(message)
+    if kind == "hang":  # It may be caught anywhere in its loop, even in a function that the loop calls.
+        return _vague(kind, title.partition(":")[0], function, made)
+    if not line:
+        return _vague(kind, title, function, made)
+    return Cause(kind, f"{title} in {function} at {Path(line).name}", (line,))
 
 
-def _by_verb(kind: Kind, title: str, made: Moves) -> Cause:
+def _innermost(message: str) -> tuple[str, str]:
+    """The function, and its file and line if the server was built with them."""
+    stacks = message.partition("\n\nIts last lines:")[0]
+    if frame := _FRAME.search(stacks):
+        return frame[1], frame[2]
+    frame = _BARE_FRAME.search(stacks)
+    return frame[1] if frame else "", ""
+
+
+def _vague(kind: Kind, title: str, function: str, made: Moves) -> Cause:
     verb = verb_of(made[-1].text) if made and made[-1].action == "type" else ""
-    return Cause(kind, f'{title} after "{verb}"' if verb else title, (title,), verb=verb)
+    hint = f" in {function}" if function else f' after "{verb}"' if verb else ""
+    return Cause(kind, title + hint, (title,), hint=hint)
 
 
 def _ends_with_a_bystander(made: Moves) -> bool:
@@ -91,16 +106,13 @@ def _ends_with_a_bystander(made: Moves) -> bool:
     return own[-1:] == ["enter"] and made[-1].action == "wait"
 
 
-def _logged(record: str, made: Moves, names: Sequence[str]) -> Cause:
-    if place := _raised(record):
-        return Cause("logged error", " ".join([*place[1:], "in", place[0]]), tuple(place))
+def _logged(message: str, made: Moves, names: Sequence[str]) -> Cause:
+    _, record, rest = message.split("\n\n", 2)
+    function, line = _innermost(rest)
+    if line and (_DEATH not in rest or "Traceback" in record):  # A warning is one cause, whatever follows.
+        what = ["A traceback", *_EXCEPTION.findall(message)][-1]
+        return Cause("logged error", f"{what} in {function} at {Path(line).name}", (line,))
     line = _DATED.sub("", record.strip().splitlines()[0])
     arguments = [command.partition(" ")[2] for command in commands_in(made)[-_COMMANDS_ECHOED:]]
     typed = frozenset(_WORD.findall(" ".join([*arguments, *names]).lower()))
     return Cause("logged error", line, (), tuple(_WORD.findall(shape(line).lower())), typed)
-
-
-def _raised(text: str) -> list[str]:
-    """The innermost frame of a Python traceback, and its exception."""
-    frames = _PYTHON_FRAME.findall(text)
-    return ["{2} at {0}:{1}".format(*frames[-1]), *_EXCEPTION.findall(text)[-1:]] if frames else []

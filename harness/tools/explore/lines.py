@@ -7,6 +7,11 @@ from harness.coverage import Coverage
 LINE = "<line> "  # begins the sight of a state that only ran new code
 
 
+def has_run(sight: str, coverage: Coverage) -> bool:
+    path, _, line = sight.removeprefix(LINE).rpartition(":")
+    return path in coverage.files and bool(coverage.files[path].ran >> int(line) & 1)
+
+
 @dataclass
 class Lines:
     ran: dict[str, int] = field(default_factory=dict)  # by file, as `Source.ran`

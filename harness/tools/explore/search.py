@@ -11,7 +11,7 @@ from harness.errors import CouldNotTell
 from harness.running.suite import Suite
 from harness.steps import Context
 from harness.timeline import Timeline
-from harness.tools.explore.causes import NO_ROUNDS, Cause, cause_of, is_shutdown
+from harness.tools.explore.causes import Cause, cause_of, is_shutdown, shows_no_rounds
 from harness.tools.explore.lines import Lines
 from harness.tools.explore.moves import ME, Move, Moves, commands_in, verb_of
 from harness.tools.explore.start import Start
@@ -164,7 +164,7 @@ class Search:
             return True
         if timeline.verdict != "passed":
             self.cut_short[shape(headline(timeline.message).partition(". ")[0])] += 1
-        if timeline.message.startswith(NO_ROUNDS) and verb not in self.doubted and self.start.names[1:]:
+        if shows_no_rounds(timeline) and verb not in self.doubted and self.start.names[1:]:
             self.doubted.add(verb)
             self._ask_a_bystander(suite, moves)
         return False

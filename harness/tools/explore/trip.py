@@ -10,13 +10,14 @@ from harness.game.game import world_of
 from harness.game.player import client_of
 from harness.profile.units import as_timer
 from harness.steps import Context
-from harness.tools.explore.lines import LINE
-from harness.tools.explore.moves import ME, Move, Moves, last_commands
+from harness.tools.explore.lines import LINE, has_run
+from harness.tools.explore.moves import ME, Move, Moves, commands_in, last_commands
 from harness.tools.explore.states import State, States, Tokens, shape_of, tokens_of, without
 from harness.tools.explore.words import HELP, Vocabulary, words_in
 
 _MOST_MOVES = 120  # after going back
 _TRIES = 24  # of a first move, in one trip
+_SHORT_WAY = 8  # commands
 _MOST_REPEATS = 25
 _MOST_PAGES = 20
 _ECHOED = 3  # how many of the latest commands a line may repeat
@@ -54,6 +55,7 @@ class Trip:
         units = {name: timer.seconds for name, timer in timers.items() if timer.seconds and not timer.marker}
         units = {"turns": world.setup.profile.turn.seconds} | units
         self._units = sorted(units, key=units.__getitem__)
+        self._unit_shares = [1 / units[unit] for unit in self._units]  # A wait costs as much as it lasts.
         self._read = {who: client_of(p).record.first_piece for who, p in self._players.items() if p.connected}
         self._screen: list[str] = []
         self._typed: list[Tokens] = []
@@ -93,8 +95,7 @@ class Trip:
     def play_from(self, state: State, patience: int) -> None:
         """A state may last for only one command, so each verb gets its turn to come first."""
         words, dice = self._knowledge.words, self._dice
-        has_arrived = state.sight in self._sights or state.sight.startswith(LINE)
-        for left in reversed(range(_TRIES if has_arrived else 0)):
+        for left in reversed(range(_TRIES if self._has_reached(state) else 0)):
             who = self.way[-1].who if self.way else ME
             untried = sorted(words.verbs.keys() - set(state.tried))
             if not untried or self._asked.get(who):
@@ -109,12 +110,27 @@ class Trip:
             self.play(patience if self._news else 0)
             if not (left and state.comes_again and self._has_room(patience)):
                 break
-            self._sights.clear()
-            self.go(last_commands(self.way, 3))  # Far cheaper than another copy.
-            if state.sight not in self._sights and not state.sight.startswith(LINE):
+            if not self._reach_again(state):
                 state.comes_again = left < _TRIES - 1
                 break
         self.play(patience)
+
+    def _has_reached(self, state: State) -> bool:
+        if not state.sight.startswith(LINE):
+            return state.sight in self._sights
+        if self.way != state.moves and has_run(state.sight, self.coverage()):
+            self._knowledge.states.note([state.sight], self.way, self.way, by_chance=False)
+        return self.way == state.moves
+
+    def _reach_again(self, state: State) -> bool:
+        """Far cheaper than another copy. A line that has run shows nothing, so its whole way is typed."""
+        if state.sight.startswith(LINE):
+            is_short = len(commands_in(self.way)) <= _SHORT_WAY
+            self.go(self.way if is_short else ())
+            return is_short
+        self._sights.clear()
+        self.go(last_commands(self.way, 3))
+        return state.sight in self._sights
 
     def play(self, patience: int) -> None:
         """Until that many moves in a row have shown nothing new."""
@@ -128,9 +144,11 @@ class Trip:
             self.enter(who)
             if chance > 0.99:
                 self._make(Move(who, "drop"))
-                who = dice.choice(list(self._players))
+                # Many games skip part of the login for one who comes back, which ends the trip.
+                [who] = dice.choices(list(self._players), [1 if w == who else 4 for w in self._players])
             elif chance > 0.94:
-                self._make(Move(who, "wait", dice.choice(self._units), dice.choice((1, 1, 2, 3))))
+                [unit] = dice.choices(self._units, self._unit_shares)
+                self._make(Move(who, "wait", unit, dice.choice((1, 1, 2, 3))))
             else:
                 asked = self._asked.get(who, False)
                 self._type(

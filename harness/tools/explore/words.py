@@ -69,7 +69,7 @@ class Vocabulary:
     def __init__(self, profile: Profile, commands: Iterable[str], password: str) -> None:
         self.verbs: dict[str, Verb] = {}
         self._ban = Ban(profile)
-        self._given_up: set[str] = set()
+        self.given_up: set[str] = set()
         self._errors, self._password = profile.log.errors, password.lower()
         self._given: dict[str, None] = {}  # verbs that stay, though the game refuses them in some places
         self.nouns: list[str] = []
@@ -89,13 +89,13 @@ class Vocabulary:
         return (
             fits_in_a_step(command)
             and not self._ban.covers(command)
-            and verb_of(command) not in self._given_up
+            and verb_of(command) not in self.given_up
             and not any(error.search(command) for error in self._errors)
             and not (self._password and self._password in command.lower())
         )
 
     def give_up(self, word: str) -> None:
-        self._given_up.add(word)
+        self.given_up.add(word)
         self.verbs.pop(word, None)
 
     def read(self, text: str, *, is_help: bool = False) -> None:
@@ -176,7 +176,7 @@ class Vocabulary:
         return " ".join([word, *(dice.choice(words) for words in dice.choices(sources, shares, k=count))])
 
     def merge(self, other: "Vocabulary") -> None:
-        self._given_up |= other._given_up
+        self.given_up |= other.given_up
         for word, theirs in other.verbs.items():
             self.verbs[word] = max(theirs, self.verbs.get(word, theirs), key=lambda verb: len(verb.replies))
         self.listed = _left(self.listed, self.was_listed, other.listed, other.was_listed)

@@ -10,7 +10,7 @@ from harness.gherkin.scenarios import Scenario, scenario_text
 from harness.report.words import one_line
 from harness.tools.explore.shrinking import Finding
 
-_LONGEST_NAME = 110
+_LONGEST_NAME = 160
 
 
 def require_room(file: Path) -> None:
