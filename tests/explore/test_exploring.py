@@ -91,7 +91,7 @@ def test_what_a_fresh_boot_does_not_repeat_is_no_finding(project, tmp_path):
 
 
 def outcome(project, *flags):
-    result = explore(project, 120, *flags)
+    result = explore(project, 300, *flags)
     counts = re.findall(r"([\d,]+) commands \(\d+/s\), (.*)", result.out)[-1]
     return result.code, counts, written(project, result)
 

@@ -103,7 +103,7 @@ def _vague(kind: Kind, title: str, function: str, made: Moves) -> Cause:
 def _ends_with_a_bystander(made: Moves) -> bool:
     """One who has typed may be in a menu, an editor or the lobby, where rounds do not show."""
     own = [move.action for move in made if move.who == made[-1].who and move.action != "wait"]
-    return own[-1:] == ["enter"] and made[-1].action == "wait"
+    return own[-1:] in (["enter"], ["log on"]) and made[-1].action == "wait"
 
 
 def _logged(message: str, made: Moves, names: Sequence[str]) -> Cause:
