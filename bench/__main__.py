@@ -17,6 +17,7 @@ PARTS = (
     "evennia",
     "tbamud",
     "census",
+    "explore",
     "overhead",
     "setup",
 )
