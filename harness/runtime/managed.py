@@ -33,8 +33,8 @@ _SHOWN_BYTES, _SHOWN_LINES = 8192, 20
 class Meter(Protocol):
     """Measures the coverage of the server's processes."""
 
-    server_env: Mapping[str, str]
-    command_env: Mapping[str, str]
+    server_env: dict[str, str]
+    command_env: dict[str, str]
 
     def save(self) -> None: ...
 

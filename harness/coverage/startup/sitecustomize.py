@@ -70,7 +70,7 @@ class Recorder:
 
     def _switch_greenlet(self, event: str, greenlets: Any) -> None:
         """A tracer follows one stack. With two, it would give the lines of one to the file of the other."""
-        origin, target = map(vars, greenlets)
+        origin, target = (each.__dict__ for each in greenlets)
         origin["_coverage_tracer"] = sys.gettrace()
         tracer = target.get("_coverage_tracer")
         (tracer if isinstance(tracer, self._tracing.CTracer) else self._new_tracer()).start()
