@@ -11,8 +11,8 @@ from tests.authoring.support import BALM, balm_steps
 from tests.debugging.support import PAST_THE_WATCHDOG, WATCHDOG, Editor, configurations, harness, use_profile
 
 BALM_LINE = inspect.getsourcelines(vitals.balm)[1] + 1
-# The server imports `random` only for this. The last words of `debug` say that it went the same way.
-DICE = 'When I type "flee"\nAnd I wait "1" turn\n' * 6
+# The server imports `random` only to make this level. The last words of `debug` say that it was the same.
+DICE = 'When I type "down"\nThen I see "You are on dungeon level 1."\n'
 
 
 def test_a_breakpoint_is_hit_on_its_turn_and_held_past_the_watchdog(project):
