@@ -6,6 +6,7 @@ idle one, so it takes a name by which the sidecar knows that time must not move.
 
 from __future__ import annotations
 
+import builtins
 import os
 import signal
 import sys
@@ -40,7 +41,8 @@ def _await_signal(folder: Path) -> None:
 
 
 def _load(file: Path) -> None:
-    had_random = "random" in sys.modules
+    if "random" not in sys.modules:
+        _keep_random_for_the_game()
     try:
         answer = str(_as(HELD_THREAD, _listen)())
     except Exception as error:
@@ -50,11 +52,24 @@ def _load(file: Path) -> None:
             if is_missing
             else repr(error)
         )
-    if not had_random:  # It was seeded off the clock. A game that imports it later must get its usual dice.
-        sys.modules.pop("random", None)
     part = file.with_suffix(".part")
     part.write_text(answer, "utf-8")
     part.rename(file)
+
+
+def _keep_random_for_the_game() -> None:
+    """debugpy may import it at any time, which seeds it off the clock. The game's import must seed anew."""
+    usual = builtins.__import__
+    is_the_games = False
+
+    def import_afresh(name: str, *arguments: Any, **keywords: Any) -> Any:
+        nonlocal is_the_games
+        if name == "random" and not is_the_games and not getattr(_this_thread, "excused", False):
+            is_the_games = True
+            sys.modules.pop(name, None)
+        return usual(name, *arguments, **keywords)
+
+    builtins.__import__ = import_afresh
 
 
 def _listen() -> int:
