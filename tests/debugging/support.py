@@ -10,29 +10,12 @@ import pexpect
 
 from tests.projects import BIN
 from tests.servers import compile_c
+from tests.servers.runtimes import profile
 
 PROMPT = r"\[(turn \d+[^\]\n]*|not in the game)\] "
 WATCHDOG = 1
 PAST_THE_WATCHDOG = 1.5
 
-C_PROFILE = """\
-[server]
-command = {command}
-ready = 'Listening on'
-watchdog_seconds = {watchdog}
-stop_seconds = {watchdog}
-[login]
-log_on = [
-  {{ expect = 'Name: ', send = "{{name}}" }},
-  {{ expect = 'Password: ', send = "{{password}}" }},
-  {{ expect = 'Command: ' }},
-]
-enter_game = [{{ send = "1" }}]
-[vitals]
-pattern = 'HP: (?P<hp>-?\\d+)/(?P<max_hp>\\d+)> '
-[turn]
-seconds = 5
-"""
 C_START = 'Given the server is started\nWhen I log on as "Ann"\nAnd I enter the game\n'
 C_DICE = 'And I type "roll"\n'  # on each round from then on
 C_BALM = [19, 24, 27, 29]
@@ -45,8 +28,8 @@ def c_steps(values=C_BALM):
 
 def use_c_game(project, *flags, in_front=()):
     program = compile_c(Path(__file__).with_name("balm.c"), project.path / "build", "-g", *flags)
-    command = json.dumps([*in_front, str(program), "--port", "{port}"])
-    use_profile(project, C_PROFILE.format(command=command, watchdog=WATCHDOG))
+    limits = f"watchdog_seconds = {WATCHDOG}\nstop_seconds = {WATCHDOG}"
+    use_profile(project, profile([*in_front, program], limits))
 
 
 def use_profile(project, text):
