@@ -17,7 +17,7 @@ from tests.explore.support import IN_THE_MEADOW, START
 SEEDS = range(1, 11)
 MOST_COMMANDS = 20_000
 # Blind typing is stopped after this many times the other's mean, as it might take hours.
-PATIENCE = 6
+PATIENCE = 3
 
 
 def measure():

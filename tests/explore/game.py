@@ -54,6 +54,11 @@ def light(player, rest):
     return "It fizzes."
 
 
+def inventory(player, rest):
+    light(player, rest)
+    player.tell("")  # A bare prompt does not prove that it was answered.
+
+
 def ponder(player, rest):
     while True:
         pass
@@ -106,7 +111,7 @@ def turn(colour):
     return "Nothing happens."
 
 
-ALL = (juggle, toss, sing, feast, light, ponder, doze, detonate, mix, halt, leave, gamble)
+ALL = (juggle, toss, sing, feast, light, inventory, ponder, doze, detonate, mix, halt, leave, gamble)
 verbs = {verb.__name__: verb for verb in ALL if verb.__name__ in attractions}
 if "safe" in attractions:
     colours = ("red", "blue", "grey", "pink", "teal", "gold", "cyan")

@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 
+import distributed
 import pytest
 
 from tests.explore.support import IN_THE_GAME, START, explore, moves, open_fairground, written
@@ -39,6 +40,14 @@ def test_it_waits(project):
     assert moves(project, result) == [['I type "light"', 'I wait "2" turns']]
 
 
+@pytest.mark.soak
+def test_a_crash_after_a_trips_last_move_is_not_lost(project):
+    """The first words are asked in trips of one command, whose late reply is waited for."""
+    open_fairground(project, "inventory")
+    assert moves(project, explore(project, 1)) == [['I type "inventory"', 'I wait "2" turns']]
+
+
+@pytest.mark.soak
 def test_a_second_player_comes_and_a_connection_is_dropped(project):
     open_fairground(project, "crowd")
     [steps] = written(project, explore(project, 3000, "--first")).values()
@@ -47,6 +56,7 @@ def test_a_second_player_comes_and_a_connection_is_dropped(project):
     assert not [step for step in steps if "type" in step]
 
 
+@pytest.mark.soak
 def test_a_server_that_spins_is_a_hang(project):
     open_fairground(project, "ponder", watchdog=1)
     [(name, steps)] = written(project, explore(project, 100, "--first")).items()
@@ -98,7 +108,8 @@ def outcome(project, *flags):
 
 def test_it_repeats_for_a_seed(project):
     open_fairground(project, "juggle,toss")
-    assert outcome(project, "--seed", "4") == outcome(project, "--seed", "4") != outcome(project)
+    first, again, other = (outcome(project, "--seed", seed) for seed in "445")
+    assert first == again != other
 
 
 def test_jobs_and_a_cluster_of_that_size_do_the_same(project, tmp_path):
@@ -108,8 +119,6 @@ def test_jobs_and_a_cluster_of_that_size_do_the_same(project, tmp_path):
     try:
         cluster.start_scheduler()
         cluster.add_worker(), cluster.add_worker()
-        import distributed
-
         with distributed.Client(cluster.address, set_as_default=False) as client:
             client.wait_for_workers(2)
         assert outcome(project, "--cluster", cluster.address) == on_jobs

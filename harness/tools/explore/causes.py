@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -25,6 +25,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 _FRAME = re.compile(r"^  (\S.*?) at (\S+:\d+)$", re.MULTILINE)
 _BARE_FRAME = re.compile(r"^  ([^\s?].*) in (?!lib)\S+$", re.MULTILINE)
 _EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
+_LATE = "This came while the harness waited for a late reply. "
 _DEATH = "Within a turn of that"
 _WHEN = re.compile(r" on turn \d+| at the end")
 _DATED = re.compile(r"^.{0,24}?\d\d?:\d\d:\d\d\S*(?: [AP]M| \d{4})?[ :]*")
@@ -61,6 +62,12 @@ def is_shutdown(timeline: Timeline) -> bool:
 
 def shows_no_rounds(timeline: Timeline) -> bool:
     return re.match(rf"{_NO_ROUNDS}|Turn \d+ never ended: no round", timeline.message) is not None
+
+
+def late_failure(timeline: Timeline) -> Timeline | None:
+    """Trouble that came after a scenario's last step is "could not tell". With a wait it would fail."""
+    before, _, failure = timeline.message.partition(_LATE)
+    return replace(timeline, verdict="failed", message=failure) if failure and not before else None
 
 
 def cause_of(timeline: Timeline, made: Moves, names: Sequence[str]) -> Cause | None:

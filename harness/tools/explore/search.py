@@ -11,7 +11,7 @@ from harness.errors import CouldNotTell
 from harness.running.suite import Suite
 from harness.steps import Context
 from harness.timeline import Timeline
-from harness.tools.explore.causes import Cause, cause_of, is_shutdown, shows_no_rounds
+from harness.tools.explore.causes import Cause, cause_of, is_shutdown, late_failure, shows_no_rounds
 from harness.tools.explore.lines import Lines
 from harness.tools.explore.moves import ME, Move, Moves, commands_in, verb_of
 from harness.tools.explore.start import Start
@@ -154,6 +154,9 @@ class Search:
     def _judge(self, suite: Suite, timeline: Timeline, moves: Moves) -> bool:
         command = "".join(commands_in(moves)[-1:])
         verb = verb_of(command)
+        if failure := late_failure(timeline):
+            turns = suite.setup_of().profile.turn.wait_turns + 1
+            timeline, moves = failure, (*moves, Move(moves[-1].who, "wait", "turns", turns))
         if is_shutdown(timeline):
             self.knowledge.words.give_up(verb)
             self.shutdowns += [command] * (command not in self.shutdowns)

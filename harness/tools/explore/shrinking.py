@@ -66,11 +66,9 @@ class _Shrinker:
     def shrunk(self, moves: Moves) -> Finding | None:
         """No one step can then be left out, nor two moves in a row, nor a word of a command."""
         opening, alone = self._start.steps, self._start.steps[self._start.added :]
-        # Most faults need only the last command or two.
-        guesses = [(alone, as_me(last_commands(moves, count))) for count in (1, 2, 4)] + [
-            (alone, moves),
-            (opening, moves),
-        ]
+        # Most faults need only the last command or two, or only time.
+        ends = [moves[-1:], *(last_commands(moves, count) for count in (1, 2, 4))]
+        guesses = [*((alone, as_me(end)) for end in ends), (alone, moves), (opening, moves)]
         best = next(filter(None, (self.attempt(*guess) for guess in guesses)), None)
         before = None
         while best and best != before:
