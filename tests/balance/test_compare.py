@@ -39,6 +39,19 @@ def test_a_crash_on_the_high_rolls_is_not_taken_for_no_change(arena):
     assert result.code == 2
 
 
+def test_a_crash_in_place_of_a_failed_check_is_not_the_same(arena):
+    arena.scenarios({"Low": START + 'And I type "roll"\nThen I see the pattern "roll [1-5]"'})
+    result = compare(arena, "ARENA_CRASH=1", seeds="1..10")
+    assert (result.code, "2 figures: 1 could not tell, 1 same." in result.out) == (2, True), result
+    assert re.search(r"crashes and errors .*\n  could not tell +10 +0\.0% +10\.0% ", result.out), result
+
+
+def test_a_side_that_cannot_run_is_not_said_to_lack_dice(arena):
+    arena.scenarios({"Roll": ROLL})
+    result = arena.cli("compare", "--old", "gone.toml", "--new", "none.toml", "--seeds", "1..10")
+    assert (result.code, "neither bundled" in result.out, "same run" in result.out) == (2, True, False)
+
+
 @pytest.mark.soak
 def test_a_scenario_that_never_passes_is_not_the_same(arena):
     arena.scenarios({"Broken": START + 'Then I have a HP of "1"'})

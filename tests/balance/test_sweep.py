@@ -58,6 +58,12 @@ def test_a_row_of_numbers_is_named_by_its_heading(arena):
     assert [row(result, "turns:6", f"pause {turns}")["mean"] for turns in "23"] == ["2", "3"]
 
 
+def test_a_row_with_an_empty_cell_has_a_name(arena):
+    outline = f'Scenario Outline: B\n{START}And I type "roll <die>"\nExamples:\n|die|\n||\n|big|'
+    arena.write("features/a.feature", f"Feature: A\n{outline}")
+    assert row(arena.cli("sweep", "--seeds", "1", "-m", "passed"), "passed", "no die")["runs"] == "1"
+
+
 def test_runs_that_are_all_alike_get_no_interval(fights):
     _, result = fights
     assert row(result, "turns:8", "wand")["95% interval"] == "-"
@@ -78,9 +84,40 @@ def test_each_player_has_vitals(arena):
         'And I type "kill wand"\nAnd I log on as "Bob"\nAnd "Bob" enters the game\nAnd "Ann" waits "4" turns'
     )
     arena.scenarios({"Two": START + steps})
-    result = arena.cli("sweep", "--seeds", "1", "-mAnn.hp", "-mBob.hp", "-mBop.hp")
+    result = arena.cli("sweep", "--seeds", "1", "-mAnn.hp", "-mBob.hp", "-mBop.hp", "-mBop.hp:10")
+    assert 'The step on line 10 checked no HP of "Bop".' in result.out
     assert [arena.runs()[0][f"{name}.hp"] for name in ("Ann", "Bob", "Bop")] == ["98", "100", ""], result
     assert (result.code, '"Bop" has not logged on. Did you mean "Bob"?' in result.out) == (2, True), result
+
+
+def test_a_final_vital_is_that_of_the_scenarios_end(arena):
+    fight = START + 'And I type "kill dagger"\nAnd I wait "1" turn\n'
+    second = START + 'And I type "kill dagger"\nAnd I log on as "Bob"\nAnd "Bob" enters the game\n'
+    ends = {
+        "Time passes uncounted": fight + 'And the server runs for "3" turns',
+        "Another counts further": second + 'And "Ann" waits "1" turn\nAnd "Bob" waits "4" turns',
+        "The failure's table takes more turns": fight + 'And I type "roll"\nThen I have a HP of "5"',
+        "So another's value is gone": second + 'Then after "2" turns "Bob" has a HP of "5"',
+    }
+    arena.scenarios(ends)
+    result = arena.cli("sweep", "--seeds", "1", "-m", "Ann.hp")
+    assert [run["Ann.hp"] for run in arena.runs()] == ["96", "96", "99", ""], result
+
+
+def test_late_vitals_are_awaited_once_for_all_players(arena):
+    profile = (arena.path / "arena.toml").read_text()
+    arena.write("arena.toml", profile.replace("[vitals]", "[vitals]\ndelay_seconds = 3"))
+    second = 'And I log on as "Bob"\nAnd "Bob" enters the game\nAnd "Bob" types "kill dagger"'
+    arena.scenarios({"Two": START + second})
+    result = arena.cli("sweep", "--seeds", "1", "-mAnn.hp", "-mBob.hp")
+    assert arena.runs()[0]["Bob.hp"] == "100", result
+
+
+def test_digits_in_groups_are_a_number_and_no_figure_hides_a_column(arena):
+    arena.scenarios({"Gold": START + 'And I type "pick 12,345"\nAnd I remember "pick ([\\d,]+)" as "seed"'})
+    result = arena.cli("sweep", "--seeds", "1", "-m", "seed")
+    assert row(result, "seed")["mean"] == "12345"
+    assert {"seed": "1", "{seed}": "12345"}.items() <= arena.runs()[0].items()
 
 
 def test_a_fight_that_was_cut_short_gives_no_value_and_is_named(arena):

@@ -12,8 +12,9 @@ from harness.timeline import Measured, Timeline, Verdict
 from harness.tools.balance import intervals
 from harness.tools.balance.intervals import Interval
 from harness.tools.balance.measures import PASSED
-from harness.tools.outcomes import digest_of, headline
+from harness.tools.outcomes import digest_of, headline, is_server_trouble
 
+TROUBLE = "crashes and errors"  # a share, which no --measure can name
 _MOST_TEXTS = 8
 
 
@@ -26,16 +27,17 @@ class Sample:
     measured: Mapping[str, Measured]
     reason: str = ""  # why it did not pass
     digest: bytes = b""  # of all that its players saw
+    trouble: bool = False  # whether the server crashed or logged an error
 
     @classmethod
     def of(cls, seed: int, timeline: Timeline) -> Self:
         verdict = "failed" if timeline.known_bug else timeline.verdict
-        digest = digest_of(timeline, whole=True)
-        return cls(seed, verdict, timeline.measured, headline(timeline.message), digest)
+        digest, trouble = digest_of(timeline, whole=True), is_server_trouble(timeline)
+        return cls(seed, verdict, timeline.measured, headline(timeline.message), digest, trouble)
 
     def gave(self, measure: str) -> Measured:
-        if measure == PASSED and self.verdict != "could not tell":
-            return Measured(int(self.verdict == "passed"))
+        if measure in (PASSED, TROUBLE) and self.verdict != "could not tell":
+            return Measured(int(self.verdict == "passed" if measure == PASSED else self.trouble))
         return self.measured.get(measure) or Measured(None, f"Could not tell. {self.reason}")
 
 
@@ -52,7 +54,8 @@ class Series:
     @property
     def is_one_run(self) -> bool:
         """Either the scenario meets no dice, or the seed does not reach them."""
-        return len(self.samples) > 1 == len({sample.digest for sample in self.samples})
+        told = any(sample.verdict != "could not tell" for sample in self.samples)
+        return told and len(self.samples) > 1 == len({sample.digest for sample in self.samples})
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Figure:
 
     @property
     def is_share(self) -> bool:
-        return self.measure == PASSED or bool(self.texts)
+        return self.measure in (PASSED, TROUBLE) or bool(self.texts)
 
     def number_in(self, sample: Sample) -> float | None:
         """A share is in percent."""

@@ -15,6 +15,7 @@ from harness.tools.balance.tables import Section
 from harness.values import Value
 
 _FOLDER = Path(".harness", "balance")
+_OWN_COLUMNS = ("scenario", "location", "side", "seed", "verdict", "message")
 
 
 class Files:
@@ -50,7 +51,8 @@ def _as_csv(every: Sequence[Series]) -> str:
     has_sides = any(series.side for series in every)
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["scenario", "location", *["side"] * has_sides, "seed", "verdict", *measures, "message"])
+    headings = [f"{{{measure}}}" if measure in _OWN_COLUMNS else measure for measure in measures]
+    writer.writerow(["scenario", "location", *["side"] * has_sides, "seed", "verdict", *headings, "message"])
     for series in every:
         which = [series.scenario.name, series.scenario.location, *[series.side] * has_sides]
         for sample in series.samples:

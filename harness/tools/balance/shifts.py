@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal
 
 from harness.tools.balance import intervals
-from harness.tools.balance.figures import Figure, Series, figures_of
+from harness.tools.balance.figures import TROUBLE, Figure, Series, figures_of
 from harness.tools.balance.intervals import FEWEST_VALUES, RISK, Interval
 from harness.tools.balance.measures import PASSED
 
@@ -55,10 +55,16 @@ def shifts_of(sides: Sequence[tuple[Series, Series]]) -> list[Shift]:
     every = [
         Pairs(figure, old, new)
         for old, new in sides
-        for figure in figures_of([PASSED, *old.measures], old.samples + new.samples)
+        for figure in figures_of([PASSED, *_trouble(old, new), *old.measures], old.samples + new.samples)
     ]
     risk = RISK / max(1, sum(bool(pairs.differing) for pairs in every))
     return [_shift(pairs, risk) for pairs in every]
+
+
+def _trouble(old: Series, new: Series) -> list[str]:
+    """Where runs also fail in other ways, the share that passes can hide a new crash."""
+    hidden = any(each.verdict == "failed" and not each.trouble for each in old.samples + new.samples)
+    return [TROUBLE] if hidden and Pairs(Figure(TROUBLE), old, new).differing else []
 
 
 def _shift(pairs: Pairs, risk: float) -> Shift:

@@ -9,7 +9,7 @@ from textwrap import indent
 
 from harness.gherkin.scenarios import Scenario
 from harness.report.words import counted, one_line, shortened
-from harness.tools.balance.figures import Estimate, Figure, Sample, Series, figures_of
+from harness.tools.balance.figures import TROUBLE, Estimate, Figure, Sample, Series, figures_of
 from harness.tools.balance.intervals import FEWEST_VALUES, RISK, Interval
 from harness.tools.balance.measures import PASSED
 from harness.tools.balance.shifts import Pairs, Shift
@@ -97,8 +97,8 @@ def _labels(group: Sequence[Series]) -> list[str]:
 
 
 def _named(heading: str, cell: str) -> str:
-    """A bare number would be taken for a figure."""
-    return f"{heading} {cell}" if NUMBER.fullmatch(cell) else cell
+    """A bare number would be taken for a figure, and an empty cell would name nothing."""
+    return f"{heading} {cell}" if NUMBER.fullmatch(cell) else cell or f"no {heading}"
 
 
 def _sweep_table(figure: Figure, labelled: Sequence[tuple[str, Series]]) -> Table:
@@ -211,9 +211,10 @@ def _left_out(pairs: Pairs, estimates: Sequence[tuple[str, Estimate]]) -> Iterat
 
 def _compare_notes(shift: Shift) -> Iterator[str]:
     pairs, count = shift.pairs, len(shift.pairs.differences)
-    if pairs.figure.measure == PASSED:
+    if (measure := pairs.figure.measure) in (PASSED, TROUBLE):
         for side in pairs.sides:
-            if failed := [sample for sample in side.samples if sample.verdict == "failed"]:
+            failed = [each for each in side.samples if each.verdict == "failed"]
+            if failed := [each for each in failed if each.trouble or measure == PASSED]:
                 seeds = seed_list(sample.seed for sample in failed)
                 yield f"{len(failed):,} failed in {side.side}: {seeds}"
                 yield f"  seed {failed[0].seed}: {one_line(failed[0].reason)}"

@@ -65,7 +65,8 @@ class Swept:
     def seeds_made_no_difference(self) -> bool:
         phases = {run.phase for run in self.runs}
         distinct = {(run.phase, run.sample.digest) for run in self.runs}
-        return len(self.runs) > len(phases) == len(distinct)
+        told = any(run.outcome.verdict != "could not tell" for run in self.runs)
+        return told and len(self.runs) > len(phases) == len(distinct)
 
     def phase_dependent(self) -> dict[str, list[str]]:
         """The assertions that found different things under one seed, and those things."""
