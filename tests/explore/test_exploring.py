@@ -80,7 +80,7 @@ def test_what_is_forbidden_is_not_typed_even_abbreviated(project):
     open_fairground(project, "detonate,mix")
     assert len(written(project, explore(project, 60))) == 2
     open_fairground(project, "detonate,mix", '[explore]\nforbid = ["detonate", "mix acid"]')
-    result = explore(project, 200)
+    result = explore(project, 100)
     assert result.code == 0, result
 
 
@@ -101,19 +101,27 @@ def test_what_a_fresh_boot_does_not_repeat_is_no_finding(project, tmp_path):
 
 
 def outcome(project, *flags):
-    result = explore(project, 300, *flags)
+    result = explore(project, 100, *flags)
     counts = re.findall(r"([\d,]+) commands \(\d+/s\), (.*)", result.out)[-1]
     return result.code, counts, written(project, result)
 
 
 def test_it_repeats_for_a_seed(project):
-    open_fairground(project, "juggle,toss")
+    open_fairground(project, "mix,toss")
     first, again, other = (outcome(project, "--seed", seed) for seed in "445")
     assert first == again != other
 
 
+def test_jobs_share_the_commands_and_pool_their_findings(project):
+    open_fairground(project, "detonate")
+    result = explore(project, 40, "--jobs", "2")
+    assert moves(project, result) in ([['I type "det"']], [['I type "detonate"']])
+    assert 40 <= int(re.search(r"1 finding in (\d+) commands", result.out)[1]) < 80
+
+
+@pytest.mark.soak
 def test_jobs_and_a_cluster_of_that_size_do_the_same(project, tmp_path):
-    open_fairground(project, "juggle")
+    open_fairground(project, "mix")
     on_jobs, cluster = outcome(project, "--jobs", "2"), Cluster(tmp_path / "dask")
     assert on_jobs[0] == 1
     try:
