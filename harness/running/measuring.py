@@ -41,7 +41,7 @@ class _Played:
     checks: list[tuple[str, Check]]  # with their players
 
 
-class Meter:
+class Measurer:
     def __init__(self, world: World, context: Context, measures: Sequence[Measure]) -> None:
         self._world, self._context, self._measures = world, context, measures
         self._steps: list[_Played] = []

@@ -23,7 +23,7 @@ from harness.report.words import printable
 from harness.running import interrupts
 from harness.running.comparisons import note_audit, remark_on_repeat
 from harness.running.first_player import FirstPlayer
-from harness.running.measuring import Measure, Meter
+from harness.running.measuring import Measure, Measurer
 from harness.running.results import Results, overrule
 from harness.steps import Context
 from harness.timeline import Step, Timeline
@@ -71,7 +71,7 @@ class ScenarioRun:
         self._started = time.perf_counter()
         self._world: World | None = None
         self._game: Game | None = None
-        self._meter: Meter | None = None
+        self._measurer: Measurer | None = None
         self._obstacle = _OWN_BEFORE_SCENARIO  # raised by the first step, where behave shows it well
         self._steps_done = 0
         self._in_step = False
@@ -94,7 +94,7 @@ class ScenarioRun:
             use_phrases(world.setup.profile.phrases)
             self._announce(game)
             self._game, self._context = game, context
-            self._meter = Meter(world, context, self._job.measures) if self._job.measures else None
+            self._measurer = Measurer(world, context, self._job.measures) if self._job.measures else None
         except NotPassed as error:
             self._obstacle = str(error)
 
@@ -138,7 +138,7 @@ class ScenarioRun:
             raise CouldNotTell(self._obstacle)
         try:
             remembered = dict(self._game.remembered)
-            with self._meter.timing(step.line) if self._meter and step else nullcontext():
+            with self._measurer.timing(step.line) if self._measurer and step else nullcontext():
                 work()
             if self._game.remembered != remembered:
                 self._announce(self._game)
@@ -175,9 +175,9 @@ class ScenarioRun:
         try:
             if check_again and finished and self._game and self._lease.server:
                 self._play(self._game.finish)
-            meter, self._meter = self._meter, None
-            if meter and not self._runner.interrupted:
-                meter.read(self.scenario.step_count)
+            measurer, self._measurer = self._measurer, None
+            if measurer and not self._runner.interrupted:
+                measurer.read(self.scenario.step_count)
         finally:
             with interrupts.held_back():
                 try:
