@@ -185,7 +185,8 @@ def test_a_plain_sweep_writes_no_figures(arena):
         ("-m turns", "A length needs the line of its step, as in turns:8."),
         ("-m turns:3", "No chosen scenario has a step on line 3."),
         ("-m hp:7..8", "Only a length takes a range of lines."),
-        ("--csv features/test.feature", "is a feature file"),
+        ("--csv features/test.feature", "does not end in .csv, so it is not replaced"),
+        ("--report behave.ini", "does not end in .html, so it is not replaced"),
         ("--report none/a.html", "there is no folder none"),
     ],
 )

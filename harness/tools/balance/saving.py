@@ -29,14 +29,15 @@ class Files:
             raise CouldNotTell(f"The report and the CSV cannot both be {self._report}.")
         if not (report and runs):
             (project / _FOLDER).mkdir(parents=True, exist_ok=True)
-        for path in (self._report, self._runs):
+        for path, suffix in ((self._report, ".html"), (self._runs, ".csv")):
             if path.exists() and not path.is_file():
                 raise CouldNotTell(f"Cannot write {path}: it is not a plain file.")
             if not path.parent.is_dir():
                 raise CouldNotTell(f"Cannot write {path}: there is no folder {path.parent}.")
-            if path.suffix == ".feature":  # It was meant as a scenario to run.
+            if path.exists() and path.suffix.lower() != suffix:  # It may be meant as a scenario to run.
                 raise CouldNotTell(
-                    f"{path} is a feature file. Name the file to write after --report or --csv."
+                    f"{path} does not end in {suffix}, so it is not replaced. "
+                    "Name the file to write after --report or --csv."
                 )
 
     def write(self, summary: str, sections: Sequence[Section], every: Sequence[Series]) -> str:
