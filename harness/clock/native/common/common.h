@@ -108,6 +108,7 @@ void allow_inspection(void);
 
 /* endings.c */
 bool is_crash(int signal);
+bool is_member(int pid);
 void note_member(int pid);
 void note_status(int pid, int status); /* as waitpid gives it */
 

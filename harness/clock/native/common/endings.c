@@ -3,9 +3,14 @@
 
 #include "common.h"
 
-void note_member(int pid) {
+bool is_member(int pid) {
     for (int i = 0; i < USED(members); i++)
-        if (state->members[i].pid == pid) return;
+        if (state->members[i].pid == pid) return true;
+    return false;
+}
+
+void note_member(int pid) {
+    if (is_member(pid)) return;
     for (int i = 0; i < MAX_PROCESSES; i++) {
         if (!claim(&state->members[i].pid, pid)) continue;
         mark_used(&state->members_used, i);

@@ -4,6 +4,3 @@
 /* coverage.c: does nothing unless coverage is measured. A signal handler may call it. */
 void save_coverage(void);
 extern PER_THREAD volatile bool is_asking_python;
-
-/* template.c: appends to `text`. Not snprintf, which a signal handler must not call. */
-char *with_number(char text[32], unsigned number);

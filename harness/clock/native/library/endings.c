@@ -16,9 +16,7 @@ static int exit_status(int code) { return (code & 0xff) << 8; }
 
 /* Helpers come and go. Until some process listens, any that fails may be the game. */
 static bool may_be_game(int code) {
-    for (int i = 0; i < USED(members); i++)
-        if (state->members[i].pid == own_pid()) return true;
-    return code && !USED(members) && find_process(own_pid());
+    return is_member(own_pid()) || (code && !USED(members) && find_process(own_pid()));
 }
 
 static void note_exit(int code, void *unused) {

@@ -36,6 +36,8 @@ static void on_fault(int number, siginfo_t *info, void *frame) {
     int saved_errno = errno;
     write_stack_at_fault(info, frame, servers_handler(number) != SIG_DFL);
     save_coverage();
+    /* If its parent ignores SIGCHLD, nobody will get its status. On the real clock there is no state. */
+    if (state && servers_handler(number) == SIG_DFL) note_status(own_pid(), number);
     real_sigaction(number, &servers_actions[number], NULL);
     /* Without us, a handler that asks for a spare stack would have none. */
     stack_t *on_return = &((ucontext_t *)frame)->uc_stack;

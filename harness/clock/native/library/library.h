@@ -125,6 +125,8 @@ void forget_pid_read(void);
 
 /* template.c */
 extern char snapshot_path[];
+/* Appends to `text`. Not snprintf, which a signal handler must not call. */
+char *with_number(char text[32], unsigned number);
 struct snapshot *own_snapshot(void); /* NULL unless this is a template or descends from one */
 bool will_be_frozen(void);
 void before_use(int folder, const char *path, enum use use);

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "coverage.h"
 #include "library.h"
 
 char snapshot_path[PATH_MAX];

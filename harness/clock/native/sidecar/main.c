@@ -116,12 +116,6 @@ static void report_reach(int fd) {
         dprintf(fd, "reached\n");
 }
 
-static bool is_member(int pid) {
-    for (int i = 0; i < USED(members); i++)
-        if (state->members[i].pid == pid) return true;
-    return false;
-}
-
 static void report_processes(int fd) {
     for (int i = 0, pid; (pid = watched_pid(i)); i++)
         if (is_member(pid) || !has_children(pid)) dprintf(fd, "%d ", pid);
