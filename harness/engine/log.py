@@ -1,7 +1,7 @@
 """A scenario's server log, unmasked, and the errors in it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from harness.engine.crashes import findings
@@ -23,6 +23,7 @@ class ErrorRecord:
     lines: list[str]
     while_stopping: bool
     place: int  # of its first line in the log
+    is_finding: bool
 
     @property
     def text(self) -> str:
@@ -30,16 +31,15 @@ class ErrorRecord:
 
     @property
     def is_about_stop(self) -> bool:
-        is_finding = findings.is_head(self.lines[0])
-        return self.while_stopping and not is_finding and bool(_ABOUT_THE_STOP.search(self.text))
+        return self.while_stopping and not self.is_finding and bool(_ABOUT_THE_STOP.search(self.text))
 
 
 class Log:
-    def __init__(self, section: LogSection) -> None:
+    def __init__(self, section: LogSection, is_finding: Callable[[str], bool]) -> None:
         self.lines: list[LogLine] = []
         self.errors: list[ErrorRecord] = []
         self.allowed: list[Sought] = []
-        self._section = section
+        self._section, self._is_finding = section, is_finding
         self._growing: dict[str, ErrorRecord] = {}  # by source
         self._judged = 0
         self._of_expected_crashes: set[int] = set()  # places
@@ -51,12 +51,12 @@ class Log:
 
     @property
     def has_new_finding(self) -> bool:
-        return self.has_new_errors and any(findings.is_head(r.lines[0]) for r in self.errors[self._judged :])
+        return self.has_new_errors and any(record.is_finding for record in self.errors[self._judged :])
 
     def excuse_fatal_finding(self) -> None:
         """It is the crash that a step expects."""
         for index in reversed(range(self._judged, len(self.errors))):
-            if findings.is_fatal(self.errors[index].lines[0]):
+            if self.errors[index].is_finding and findings.is_fatal(self.errors[index].lines[0]):
                 self._of_expected_crashes.add(self.errors[index].place)
                 return
 
@@ -72,14 +72,15 @@ class Log:
             if record and self._continues(record, line.text):
                 record.lines.append(line.text)
             elif self.is_error(line.text):
-                self.errors.append(record := ErrorRecord([line.text], while_stopping, place))
+                record = ErrorRecord([line.text], while_stopping, place, self._is_finding(line.text))
+                self.errors.append(record)
             else:
                 continue
             self._growing[line.source] = record
         self.lines += lines
 
     def _continues(self, record: ErrorRecord, text: str) -> bool:
-        if findings.is_head(text):  # It must not hide behind an error that is allowed.
+        if self._is_finding(text):  # It must not hide behind an error that is allowed.
             return False
         if _INDENTED.match(text) or any(pattern.search(text) for pattern in self._section.continuations):
             return True
@@ -88,7 +89,7 @@ class Log:
         return in_traceback and (bool(_EXCEPTION.match(text)) or not self.is_error(text))
 
     def is_error(self, text: str) -> bool:
-        return any(pattern.search(text) for pattern in self._section.errors) or findings.is_head(text)
+        return any(pattern.search(text) for pattern in self._section.errors) or self._is_finding(text)
 
     def unexcused_error(self, unfinished: Sequence[str] = ()) -> str | None:
         """The first among the new records, and the lines that have no end yet."""

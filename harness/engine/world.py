@@ -47,7 +47,7 @@ class World:
             coverage=Coverage() if setup.settings.line_coverage == "on" else None,
         )
         self.checks = CheckLog(self.timeline)
-        self.log = Log(profile.log)
+        self.log = Log(profile.log, lambda text: self.server.reporter.heads.is_head(text))
         self.invariants = Invariants(profile, lambda sql: self.database.query(sql))
         self.clients: list[Client] = []  # those that are open
         self.remembered: dict[str, str] = {}
@@ -179,7 +179,7 @@ class World:
         for wire in self._wires:
             wire.allow_renewals()
         client.connection.send_line(command)
-        self.server.reporter.last_command = client.name, command, self._when()
+        self.server.reporter.note_command(client.name, command, self._when())
         self.evidence.on_command(client.record, command, self.now, proof)
         client.record.turns.current.add_command(command, self.setup.secrets.mask)
         self.settle()

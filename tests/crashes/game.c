@@ -94,6 +94,14 @@ static void quit(int signal) { exit(0); }
 
 static void crash(int signal) { drink(); /* crashes on request */ }
 
+static void recover(int signal) { siglongjmp(recovery, 1); }
+
+static void recover_and_quit(int number) {
+    signal(SIGSEGV, recover);
+    if (!sigsetjmp(recovery, 1)) drink();
+    exit(1);
+}
+
 static void *in_thread(void *unused) {
     drink(); /* in a thread */
     return unused;
@@ -108,8 +116,6 @@ static void die_again(int number) {
     puts("Saved the players");
     signal(number, SIG_DFL);
 }
-
-static void recover(int signal) { siglongjmp(recovery, 1); }
 
 static void tell_actions(void) {
     struct sigaction old;
@@ -141,7 +147,10 @@ APART static void obey(const char *command) {
     ON("leak") leak(), signal(SIGTERM, quit);
     ON("quit on SIGTERM") signal(SIGTERM, quit);
     ON("crash on SIGTERM") signal(SIGTERM, crash);
+    ON("recover on SIGTERM") signal(SIGTERM, recover_and_quit);
     ON("thread") pthread_create(&thread, NULL, in_thread, NULL), pthread_join(thread, NULL);
+    ON("helper") if (signal(SIGCHLD, SIG_IGN), !fork()) drink(); /* in a helper */
+    if (strncmp(command, "say ", 4) == 0) printf("Ann says '%s'\n%s\n", command + 4, command + 4);
     ON("handle") sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = save_and_exit, .sa_flags = SA_SIGINFO}, NULL);
     ON("handle and return") signal(SIGSEGV, die_again);
     ON("actions") tell_actions();

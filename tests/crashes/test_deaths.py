@@ -167,3 +167,26 @@ def test_an_endless_recursion_in_python(games):
         frame("recurse", "leads", "game.py"),
         frame("obey", "obeys", "game.py"),
     ]
+
+
+def test_a_helper_that_nobody_waits_for(games):
+    message = games.failure("helper")
+    assert message.startswith("The server was killed by SIGSEGV (one of its processes)")
+    assert frame("obey", "in a helper") in frames_in(message)
+
+
+@pytest.mark.parametrize("clock", ["stepped", "real"])
+def test_a_games_own_handler_does_not_hide_a_crash_on_sigterm(games, clock):
+    with games.playing(at_start="handle", settings={"clock": clock}) as (game, ann):
+        ann.type("crash on SIGTERM")
+        with pytest.raises(Failed, match=r"^The server crashed while it was being stopped") as caught:
+            game.stop()
+    assert frames_in(str(caught.value))[0] == NULL[0]
+
+
+@pytest.mark.parametrize("ending", ["quit on SIGTERM", "recover on SIGTERM"])
+def test_a_fault_that_the_game_recovers_from_is_no_crash_on_sigterm(games, ending):
+    with games.playing() as (game, ann):
+        ann.type("recover")
+        ann.type(ending)
+        game.stop()

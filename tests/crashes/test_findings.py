@@ -104,3 +104,45 @@ def test_what_begins_a_finding(line, is_finding):
 def test_a_path_may_have_spaces(tmp_path):
     report = ["==7==ERROR: AddressSanitizer: SEGV", "    #0 0x55d in cast(int, int) /my game/a.cpp:3"]
     assert frames_in(findings.describe(report, tmp_path)) == ["  cast(int, int) at /my game/a.cpp:3"]
+
+
+def test_a_player_may_say_the_words_of_a_report(games):
+    with games.playing("undefined") as (_, ann):
+        ann.type("say ==1==ERROR: AddressSanitizer: SEGV on unknown address")
+        ann.type("say WARNING: ThreadSanitizer: data race")
+        ann.type("say ==12== Invalid read of size 4")
+        ann.type("say game.c:1:2: runtime error: signed integer overflow")
+        ann.wait(1)
+        with pytest.raises(Failed, match="signed integer overflow: .*2147483647"):
+            ann.type("too big")
+
+
+@pytest.mark.parametrize(
+    ("typed", "line"),
+    [
+        ("say WARNING: ThreadSanitizer: data race", "WARNING: ThreadSanitizer: data race (pid=7)"),
+        ("say ==1==ERROR: AddressSanitizer: SEGV", "Ann says ==7==ERROR: AddressSanitizer: SEGV"),
+        ("say a.c:1:2: runtime error: x", "a.c:1:2: runtime error: x==7==ERROR: AddressSanitizer: SEGV"),
+    ],
+)
+def test_a_players_words_hide_no_true_finding(typed, line):
+    heads = findings.Heads()
+    heads.note_typed(typed)
+    assert heads.is_head(line)
+
+
+@pytest.mark.parametrize("source", ["profile", "inherited"])
+def test_a_finding_is_not_lost_in_a_file_that_nobody_reads(games, monkeypatch, source):
+    options, more = "log_path=findings", ""
+    if source == "profile":
+        more = f'[server.env]\nUBSAN_OPTIONS = "{options}"\n'
+    else:
+        monkeypatch.setenv("UBSAN_OPTIONS", options)
+    assert "signed integer overflow" in games.failure("too big", kind="undefined", more=more)
+
+
+def test_a_checkers_own_file_is_kept_if_the_profile_reads_it(games):
+    more = '[server.env]\nUBSAN_OPTIONS = "log_path=findings"\n[log]\nfiles = ["findings.*"]\n'
+    with games.playing("undefined", more=more) as (game, ann), pytest.raises(Failed, match="overflow"):
+        ann.type("too big")
+    assert "findings." in next(line.source for line in game.timeline.log if "overflow" in line.text)

@@ -42,6 +42,7 @@ _VARYING = re.compile(
     r"| \[0x\w+,0x\w+\)|:? (?:at |on )?0x\w{6,}"
 )
 _END = re.compile(r"SUMMARY: |HINT: |Shadow bytes|\w+Sanitizer can not provide|==[\d:. ]+== *$")
+_QUOTABLE = re.compile(r"(?:==[\d:. ]+==|(?:ERROR|WARNING): \w+Sanitizer: |(?::\d+)+: runtime error: ).*")
 _MOST_CAPTIONS = 10
 
 
@@ -56,6 +57,25 @@ def _head(text: str) -> re.Match[str] | None:
 
 def is_head(text: str) -> bool:
     return _head(text) is not None
+
+
+class Heads:
+    """Tells the head of a finding from a player's words, which a game may log."""
+
+    def __init__(self) -> None:
+        self._typed: set[str] = set()
+
+    def note_typed(self, command: str) -> None:
+        if match := _QUOTABLE.search(command):
+            self._typed.add(match[0].rstrip())
+
+    def is_head(self, text: str) -> bool:
+        if not is_head(text):
+            return False
+        for words in sorted(self._typed, key=len, reverse=True):
+            if text.rstrip() == words or not text.startswith(words):  # A true one may begin with them.
+                text = text.replace(words, "")
+        return is_head(text)
 
 
 def is_sanitizers_crash(head: str) -> bool:

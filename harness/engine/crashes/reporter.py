@@ -29,7 +29,7 @@ class Reporter:
     ) -> None:
         self.last_command: tuple[str, str, str] | None = None  # who, what and when
         self._setup, self._runtime, self._clock, self._collect_log = setup, runtime, clock, collect_log
-        self._stacks = stacks
+        self._stacks, self.heads = stacks, findings.Heads()
         self._instant = 0 if clock.stepped else SECOND
         self._lines: deque[LogLine] = deque(maxlen=_KEPT_LINES)
         self._report: list[LogLine] = []  # from the head of a checker's latest finding
@@ -37,10 +37,14 @@ class Reporter:
     def note(self, lines: Sequence[LogLine]) -> None:
         self._lines += lines
         for line in lines:
-            if findings.is_head(line.text) and self._may_be_cause(line):
+            if self.heads.is_head(line.text) and self._may_be_cause(line):
                 self._report = [line]
             elif 0 < len(self._report) < _REPORT_LINES and line.source == self._report[0].source:
                 self._report.append(line)
+
+    def note_command(self, player: str, command: str, when: str) -> None:
+        self.last_command = player, command, when
+        self.heads.note_typed(command)
 
     def _may_be_cause(self, head: LogLine) -> bool:
         """Of a death. Of one instant's findings that is the first, unless a sanitizer ends the server."""
@@ -53,6 +57,7 @@ class Reporter:
 
     def begin_stop(self) -> None:
         self._report, self.last_command = [], None
+        self._stacks.forget()
 
     def bookmark(self) -> Callable[[Setup], None]:
         """The result forgets all that happens from now on, for another scenario."""
@@ -60,6 +65,7 @@ class Reporter:
 
         def rewind(setup: Setup) -> None:
             self._setup, self._lines, self._report = setup, lines.copy(), report.copy()
+            self.heads = findings.Heads()
             self._stacks.forget()
 
         return rewind
@@ -83,8 +89,8 @@ class Reporter:
         return verdict(f"{text}{self._command()}{self._of_death(how)}")
 
     def require_clean_stop(self, crashes: Sequence[str]) -> None:
-        # A sanitizer turns a crash into status 1, as many games do with SIGTERM.
-        if crashes or self._sanitizers_word():
+        # A sanitizer or the game's own handler turns a crash into status 1, as many games do with SIGTERM.
+        if crashes or self._sanitizers_word() or self._stacks.ended_in_handler():
             how = crashes[0] if crashes else f"crashed{self._sanitizers_word()}"
             raise Failed(f"The server {how} while it was being stopped.{self._of_death(how)}")
 
@@ -93,7 +99,7 @@ class Reporter:
     ) -> Failed:
         """`since` is the log from its first line on. `look_on` says how the server then died, if it did."""
         command = self._command()
-        if findings.is_head(since[0]):
+        if self.heads.is_head(since[0]):
             tool, _ = findings.tool_and_fault(since[0])
             return Failed(f"The server failed a check by {tool}{when}.{command}{self._finding(since)}")
         record = error.replace("\n", "\n  ")

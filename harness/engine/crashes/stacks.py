@@ -79,6 +79,20 @@ class Stacks:
                 shown.append(Shown(frames, _title(stack), names.problem, stack.in_python))
         return shown
 
+    def ended_in_handler(self) -> bool:
+        """Of a fault in the game's own code, and for a server that has ended. The real clock sees no exit."""
+        stacks = self._read()
+        exits = {stack.pid: stack for stack in stacks if stack.kind == "exit"}
+        faults = [
+            stack
+            for stack in stacks
+            if stack.kind in ("caught", "overflow")
+            and (stack.pid not in exits or _led_to(stack, exits[stack.pid]))
+        ]
+        names = Names(faults, self._fetch)
+        # Runtimes catch faults as a matter of course.
+        return any(has_lines(names.frames(stack)[:1]) for stack in faults)
+
     def _causes(self, how: str) -> list[Stack]:
         """The fault or the exit that ended it. Also a fault that it caught, as that may have led there."""
         since = self._clock.now - LAST_WORDS
