@@ -1,5 +1,6 @@
 """All that is the same for a server that we start, whether as local processes or in a container."""
 
+import glob
 import re
 import shlex
 import time
@@ -12,7 +13,7 @@ from typing import Protocol
 from harness.errors import CouldNotTell
 from harness.profile import fill
 from harness.profile.server import Process
-from harness.runtime import layout
+from harness.runtime import layout, sanitizers
 from harness.runtime.folder_state import versions_under
 from harness.runtime.hashing import digest
 from harness.runtime.interface import Setup
@@ -169,6 +170,8 @@ class ManagedRuntime(ABC):
                 self._earlier_lines += self._logs.read(to_the_end=True)
             logs = self._logs = self._logs or Logs(self._setup.workdir, self._setup.log_patterns(values))
             logs.skip_the_past()
+            workdir = glob.escape(self.values["workdir"])
+            log_files = [str(Path(workdir, pattern)) for pattern in self._setup.log_patterns(values)]
             jobs = []
             if sidecar:
                 jobs.append(Job(_SIDECAR, "sidecar", sidecar, {}, directory, self._output(logs, _SIDECAR)))
@@ -176,6 +179,7 @@ class ManagedRuntime(ABC):
                 command = [fill(word, values) for word in process.command]
                 ours = {**_AFTER_PRELOADS, **_WITH_STACKS, **env}
                 merged, in_front = _split(self._environment(values, process), ours)
+                merged |= sanitizers.redirected({**self._inherited(), **merged}, directory, log_files)
                 if len(self._processes) > 1:  # The stepped clock gives each name its own random stream.
                     merged["MUD_HARNESS_PROCESS"] = name
                 output = self._output(logs, name)
@@ -290,6 +294,10 @@ class ManagedRuntime(ABC):
     def _environment(self, values: Mapping[str, str], process: Process | None = None) -> dict[str, str]:
         templates = {**self._server.env, **(process.env if process else {}), **self._env}
         return {"PYTHONUNBUFFERED": "1"} | {name: fill(text, values) for name, text in templates.items()}
+
+    def _inherited(self) -> Mapping[str, str]:
+        """What the server gets of our own environment."""
+        return {}
 
     def _folder(self, values: Mapping[str, str]) -> str:
         return str(Path(self.values["workdir"], fill(self._directory, values)))

@@ -1,5 +1,6 @@
 """The server as processes of this machine."""
 
+import os
 import sys
 import sysconfig
 from collections.abc import Mapping, Sequence
@@ -34,6 +35,9 @@ class ProcessRuntime(ManagedRuntime):
 
     def path(self, path: Path) -> str:
         return str(path.absolute())
+
+    def _inherited(self) -> Mapping[str, str]:
+        return os.environ
 
     def local_path(self, seen: str) -> str:
         return seen
