@@ -1,4 +1,4 @@
-"""Files that release 0.1.0 wrote or shipped still open. Never write samples/ anew."""
+"""Files that a release wrote or shipped still open. Never write samples/ anew."""
 
 from pathlib import Path
 
@@ -18,6 +18,13 @@ def test_a_timeline():
 def test_shards(project):
     result = project.cli("merge", SAMPLES / "shards")
     assert (result.code, "1 passed, 1 could not tell in 2 shards" in result.out) == (2, True), result
+
+
+def test_a_runs_coverage(project):
+    result = project.cli("covers", "game.py:16", "--run", SAMPLES / "covered")
+    assert result.out.split() == ["features/test.feature:3", "Wave", "features/test.feature:19", "Both"], (
+        result
+    )
 
 
 def test_a_census():
