@@ -62,6 +62,7 @@ class Meter:
         """What has run in this scenario. The server goes on as if it had not been asked."""
         self.save()
         coverage, origins = self._coverage, self._origins()
+        self._note_unfinished()
         saves = [path for path in self._folder.iterdir() if path.suffix in (".gcov", ".lines")]
         saves.sort(key=lambda save: save.stat().st_mtime_ns)
         try:
@@ -74,6 +75,17 @@ class Meter:
         for save in saves:
             shutil.rmtree(save) if save.is_dir() else save.unlink()
         return Coverage(dict(coverage.files), coverage.problem)
+
+    def _note_unfinished(self) -> None:
+        """A writer works with a copy of the game's heap, and may die of it."""
+        for part in self._folder.glob("*.gcov.part"):
+            writer = part.name.partition("-")[2].removesuffix(".gcov.part")
+            if not Path("/proc", writer).exists() and part.exists():
+                shutil.rmtree(part)
+                self._coverage.problem = (
+                    "A process of the server did not finish saving its lines. "
+                    "Its heap may be corrupt, or the machine too busy."
+                )
 
     def _read(self, saves: list[Path], origins: Origins) -> Iterator[tuple[Path, Source]]:
         yield from python.read([save for save in saves if save.suffix == ".lines"], origins)

@@ -21,6 +21,12 @@ static void obey(const char *line) {
         puts("crashing"); /* crash */
         *(volatile int *)0 = 1;
     }
+    if (!strcmp(line, "corrupt")) {
+        static char *volatile last;
+        static volatile size_t size = 100000;
+        memset((last = malloc(size)) + size, 0xff, 64);
+        last = malloc(size);
+    }
     if (!strcmp(line, "vanish")) {
         puts("vanishing"); /* vanish */
         _exit(3);

@@ -70,3 +70,12 @@ def test_a_server_that_is_no_process_of_ours(tmp_path, runtime, words):
     project.copy_feature()
     result = project.cli("run", "--coverage", "--runtime", runtime)
     assert result.code == 2 and words in result.out and "passed" not in result.out, result
+
+
+def test_lines_that_a_corrupt_heap_has_lost_are_not_taken_for_lines_that_never_ran(tmp_path):
+    sample = Game(tmp_path / "project", "c")
+    crash = 'And I type "corrupt"\nThen the server crashes\nWhen the server is started'
+    sample.scenarios({"Corrupt": typing("wave") + crash})
+    result = sample.cli("run", "--coverage")
+    assert result.code == 2
+    assert "did not finish saving its lines" in result.out
