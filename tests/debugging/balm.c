@@ -25,11 +25,13 @@ static void save_and_stop(int signal) {
 int main(int, char **arguments) {
     static struct player players[MAX_PLAYERS];
     signal(SIGTERM, save_and_stop);
+    signal(SIGPIPE, SIG_IGN);
     int listener = open_port(arguments);
     for (;;) {
         if (players[0].stage == PLAYING && players[0].next_round_ms <= now_ms()) {
             round_number++;
             balm(&players[0]);
+            if (has_fault("kick")) shutdown(players[0].fd, SHUT_RDWR);
         }
         select_input(players, listener, play_due_rounds(players, MAX_PLAYERS), NULL);
     }

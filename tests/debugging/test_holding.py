@@ -112,3 +112,15 @@ def test_a_container_is_held_but_offers_no_debugger(project, python_image):
         assert "No debugger can attach to a server in a container" in terminal.opening
         assert terminal.type("/turn").endswith("[turn 1, HP 18] ")
         assert terminal.end("/go")[0] == 0
+
+
+def test_i_stay_myself_within_a_step_about_another_player(game):
+    bob = 'And "Bob" logs on\nAnd "Bob" enters the game\nAnd "Bob" waits "5" turns\n'
+    game.scenarios({"S": c_steps([19, 24]) + bob})
+    with harness(game, "debug", SCENARIO, "--turn", "3") as terminal:
+        assert 'Held within line 11: And "Bob" waits' in terminal.opening
+        assert terminal.opening.endswith("[turn 3, HP 27] ")
+        assert "You typed: mine" in terminal.type("mine")
+        assert terminal.type("/turn").endswith("[turn 4, HP 29] ")
+        assert "Saved" in terminal.type("/save Mine")
+        assert terminal.end("/quit")[0] == 0

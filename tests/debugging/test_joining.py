@@ -129,3 +129,20 @@ def test_a_port_that_is_taken_is_refused(project):
         result = project.cli("play", "--port", str(taken.getsockname()[1]))
     assert result.code == 2
     assert "Cannot listen on port" in result.out
+
+
+@pytest.mark.parametrize("line", ["/turn 30", pytest.param("/speed 100", marks=pytest.mark.soak)])
+def test_being_sent_away_is_no_failure_and_a_bad_name_loses_nothing(project, monkeypatch, line):
+    monkeypatch.setenv("FAULT", "kick")
+    use_c_game(project)
+    project.scenarios({"S": C_START})
+    with harness(project, "play", "features/test.feature") as terminal:
+        terminal.child.sendline(line)
+        terminal.read("closed")
+        terminal.read()
+        assert "has closed the player's connection" in terminal.type("look")
+        assert "File name too long" in terminal.type("/save " + "n" * 300)
+        assert "Saved" in terminal.type("/save Away")
+        assert terminal.end("/quit")[0] == 0
+    saved = (project.path / "features/away.feature").read_text()
+    assert saved.endswith('And after "1" turns I have a current HP of "19"\n    And I am disconnected\n')

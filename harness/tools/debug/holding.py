@@ -14,6 +14,7 @@ from harness.clock import SteppedClock
 from harness.engine.client import Client
 from harness.engine.spans import span_of
 from harness.errors import CouldNotTell, describe_error
+from harness.game import Player
 from harness.game.game import world_of
 from harness.gherkin.scenarios import Scenario, StepText
 from harness.report.words import one_line, printable
@@ -72,6 +73,7 @@ class HoldingConsole(Console):
         self._has_booted = self._has_ended = False
         self._step: StepText | None = None  # that is under way, or has failed
         self._counted: dict[str, int] = {}  # each player's turn when that step began
+        self._me_before = context.player  # and who "I" was
         self._debuggers = Debuggers(self._world)
         self._instant, self._instant_began = -1, 0.0
         self._explained = ""  # why that instant lasts, as the person was told
@@ -91,7 +93,7 @@ class HoldingConsole(Console):
         self._steps_begun += 1
         if self._is_due(before_step=True):
             self._hold(f"Held before {self._describe(step)}")
-        self._step = step
+        self._step, self._me_before = step, context.player
         self._counted = {each.name: each.record.count.turn for each in self._world.clients if each.in_game}
         try:
             yield
@@ -111,6 +113,10 @@ class HoldingConsole(Console):
         if self._steps_begun == self._scenario.step_count and self._holds_at_the_end():
             self._has_ended = True
             self._hold(f"Held after the last step. All of them passed.{self._missed_turn()}")
+
+    def _me(self) -> Player:
+        """A step about another player makes that one "I" while it lasts."""
+        return self._me_before if self._step else super()._me()
 
     def _missed_turn(self) -> str:
         place = self._place
@@ -184,6 +190,7 @@ class HoldingConsole(Console):
             return self._actions
         if not self._world.running or self._world.server.death():
             raise CouldNotTell("The server is not running.")
+        self._context.player = self._me()
         if client := self._playing():
             self._chosen = self._chosen or (None if client.name == self._own_name() else client.name)
             self._count_unfinished_step(client)

@@ -58,10 +58,15 @@ class Actions:
         sample = self._record.turns.latest
         return sample.vitals if sample else {}
 
+    def require_open(self) -> None:
+        """A game may send a player away, as after "quit". That is no failure."""
+        if not self.client.open:
+            raise CouldNotTell("The game has closed the player's connection.")
+
     def type(self, command: str) -> None:
         text = self._said("I type") + f' "{command}"'
         self._require_writable(text, command)
-        waiting.require_open(self._world, self.client)
+        self.require_open()
         self.note_time()
         self._perform("When", text)
         waiting.for_replies(self._world)
@@ -71,12 +76,14 @@ class Actions:
 
     def wait(self, turns: int) -> None:
         span_of(self._world.setup, turns)
-        waiting.require_open(self._world, self.client)
+        self.require_open()
         # Answering commands takes a little game time, so turns may have ended since the last wait.
         self._count_to(max(self.last_turn, self._player.turn) + turns)
+        self._note_closing()
 
     def run(self, span: int) -> None:
         """Lets that much time pass. A turn that ends in it is checked, as if it had been waited for."""
+        self.require_open()
         limit = self._world.now + span
         while self._world.now < limit and self.client.open:
             self._has_run = True
@@ -87,10 +94,23 @@ class Actions:
                 self._note_wait(1)  # The steps must lead to the crash.
                 raise
             self._count_to(self.last_turn)
+        self._note_closing()
 
-    def _run_to_turns_end(self, limit: int) -> None:
-        turn = self.last_turn
-        waiting.while_open(self._world, self.client, lambda: self.last_turn > turn, limit - self._world.now)
+    def _run_to_turns_end(self, limit: int) -> bool:
+        turn, span = self.last_turn, limit - self._world.now
+        return self._world.perform(waiting.while_open, self.client, lambda: self.last_turn > turn, span)
+
+    def _is_closed_before(self, end: int) -> bool:
+        """Lets time run to the end of that turn. The player's own wait would fail if the game hung up."""
+        patience = self._world.timings.patience + self._world.timings.turn
+        while self.last_turn < end and self._run_to_turns_end(self._world.now + patience):
+            pass
+        return self.last_turn < end and not self.client.open
+
+    def _note_closing(self) -> None:
+        if not self.client.open:
+            self._script.add("Then", f'"{self._name}" is disconnected' if self._name else "I am disconnected")
+        self.require_open()
 
     def note_time(self) -> None:
         """Writes down the time that has run since the last step, so that the next comes at this instant."""
@@ -104,6 +124,9 @@ class Actions:
         while (left := end - self._player.turn) > 0:
             stride = left if left > _MOST_CHECKED_TURNS else 1
             try:
+                if self._is_closed_before(self._player.turn + stride):
+                    end = self.last_turn
+                    continue
                 self._player.wait(stride)
             except NotPassed:
                 self._note_wait(stride)  # The steps must lead to the crash.

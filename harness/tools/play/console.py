@@ -193,9 +193,12 @@ class Console:
         own = [client for client in clients if client.name == (self._chosen or self._own_name())]
         return self._actions.client if self._actions else next(iter(own or clients), None)
 
+    def _me(self) -> Player:
+        return self._context.player
+
     def _own_name(self) -> str | None:
         """Asking "I" would settle who that is, before the scenario has."""
-        me, setup = self._context.player, self._world.setup
+        me, setup = self._me(), self._world.setup
         return me.name if isinstance(me, Player) else next(reversed(setup.plan.characters), setup.name)
 
     def _require_view(self) -> View:
@@ -230,7 +233,7 @@ class Console:
 
     def _set_speed(self, speed: float) -> str:
         if speed:
-            self._take_over()
+            self._take_over().require_open()
         self._speed, self._ran_at = speed, time.monotonic()
         return (
             f"Time runs at {speed:g} times its real speed. /speed 0 freezes it."
@@ -240,8 +243,6 @@ class Console:
 
     def _run(self) -> None:
         actions, now = self._take_over(), time.monotonic()
-        if not actions.client.open:
-            raise CouldNotTell("The game has closed the player's connection.")
         # Time that was spent at a breakpoint, or on a line at the keyboard, is not made up for.
         seconds, self._ran_at = min(now - self._ran_at, 4 * _PACE_SECONDS), now
         actions.run(round(seconds * self._speed * SECOND))

@@ -29,15 +29,14 @@ class Saver:
         if os.path.lexists(path):
             raise taken
         text = script.feature(name)
-        self._require_passing(text, path)
         try:
+            self._require_passing(text, path)
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("x", encoding="utf-8") as file:
                 file.write(text)
-        except OSError as error:
-            raise (
-                taken if path.exists() else CouldNotTell(f"Cannot write {path}: {error.strerror}.")
-            ) from None
+        except (OSError, ValueError) as error:  # The second is for a name that no file can have.
+            why = error.strerror if isinstance(error, OSError) else error
+            raise (taken if os.path.lexists(path) else CouldNotTell(f"Cannot write {path}: {why}.")) from None
         # A database's URL may hold a password.
         flags = [
             f"-D {shlex.quote(f'{key}={value}')}" for key, value in self.settings.items() if key != "database"
