@@ -28,6 +28,7 @@ from harness.tools.sweep.reproducing import Reproducer
 _USUAL_SECONDS = 60
 _WIDEST = 160
 _REASONS_SHOWN = 3
+_COMMAND_SHOWN = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +79,8 @@ def run(args: argparse.Namespace) -> int:
         except BaseException:
             _keep_suspects(search, scenario, seed, suite.scratch)
             raise
-        for line in [*map(_describe, findings), *map(_brief, _remarks(search, unconfirmed))]:
+        doubts = [*_doubts(search, unconfirmed)]
+        for line in [*map(_describe, findings), *map(_brief, [*_early_ends(search), *doubts])]:
             print(line)
         count = f"{len(findings) or 'No'} finding{'s' * (len(findings) != 1)}"
         print(f"{count} in {search.commands:,} commands with seed {seed}.")
@@ -86,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
             file = writing.write(writing.feature_text(findings, scenario, seed), args.out, suite.scratch)
             rerun = Reproducer(suite, settings, ()).command(str(file.absolute()), findings[0].rerun)
             print(f"Written to {os.path.relpath(file)}\nRerun:  {rerun}")
-    return 1 if findings else 2 if unconfirmed or search.shutdowns else 0
+    return 1 if findings else 2 if doubts else 0
 
 
 def _keep_suspects(search: Search, scenario: Scenario, seed: int, scratch: Path) -> None:
@@ -96,9 +98,17 @@ def _keep_suspects(search: Search, scenario: Scenario, seed: int, scratch: Path)
         print(f"\nWhat was still to be confirmed is in {os.path.relpath(file)}", file=sys.stderr)
 
 
-def _remarks(search: Search, unconfirmed: list[Suspect]) -> Iterator[str]:
+def _early_ends(search: Search) -> Iterator[str]:
     for why, trips in search.cut_short.most_common(_REASONS_SHOWN):
         yield f"{trips:,} of {search.trips:,} trips ended early: {why}"
+
+
+def _doubts(search: Search, unconfirmed: list[Suspect]) -> Iterator[str]:
+    """What is no finding, and yet no pass."""
+    if not (search.has_played or search.suspects or search.shutdowns or search.hang_signs):
+        yield "The explorer never got to play: the game refused each command, or gave the same answer to all."
+    for sign, command in search.hang_signs.items():
+        yield f'It may hang after "{command[:_COMMAND_SHOWN]}": {sign}'
     for command in search.shutdowns:
         yield f'The server exited with status 0 after "{command}". If it is meant to, use explore.forbid.'
     for suspect in unconfirmed:

@@ -78,6 +78,11 @@ def mix(player, rest):
     return "Try: mix acid, or mix the acid."
 
 
+def babble(player, rest):
+    while True:
+        print("blah " * 1000)
+
+
 def halt(player, rest):
     sys.exit(0)
 
@@ -112,6 +117,7 @@ def turn(colour):
 
 
 ALL = (juggle, toss, sing, feast, light, inventory, ponder, doze, detonate, mix, halt, leave, gamble)
+ALL += (babble,)
 verbs = {verb.__name__: verb for verb in ALL if verb.__name__ in attractions}
 if "safe" in attractions:
     colours = ("red", "blue", "grey", "pink", "teal", "gold", "cyan")
@@ -128,6 +134,8 @@ def hear(player, line):
     if player.name is None:
         player.name = line
         player.tell("Welcome.")
+    elif "asleep" in attractions:
+        player.tell("In your dreams, or what?")
     elif reply := (verb(player, rest) if verb else "Huh, what was that?"):
         player.tell(reply)
 

@@ -92,6 +92,28 @@ def test_an_exit_in_good_order_is_no_finding_and_no_pass(project):
     assert "No findings" in result.out
 
 
+def test_a_game_that_gives_one_answer_to_everything_was_not_explored(project):
+    open_fairground(project, "asleep,detonate")
+    result = explore(project, 30)
+    assert (result.code, "The explorer never got to play" in result.out) == (2, True), result
+
+
+def test_a_flood_is_no_pass(project):
+    open_fairground(project, "babble")
+    result = explore(project, 30, "--first")
+    assert result.code == 2, result
+    assert re.search(r'It may hang after "babble.*The server wrote more than', result.out)
+
+
+def test_a_server_that_falls_silent_with_no_marker_is_no_pass(project):
+    open_fairground(project, "doze")
+    profile = project.path / "game.toml"
+    fence = 'fence = { send = "look", expect = "A fairground" }'
+    profile.write_text(re.sub("marker = .*", fence, profile.read_text()))
+    result = explore(project, 30, "--first")
+    assert (result.code, 'It may hang after "doze' in result.out) == (2, True), result
+
+
 def test_what_a_fresh_boot_does_not_repeat_is_no_finding(project, tmp_path):
     open_fairground(project, "gamble")
     result = explore(project, 60, "--first", env={"GAMBLED": str(tmp_path / "gambled")})

@@ -54,6 +54,20 @@ def test_a_crash_goes_by_its_innermost_line():
     assert not first.is_like(cause(stack("cut at src/text.c:12", "do_say at src/act.c:4"), "say"))
 
 
+@pytest.mark.parametrize(
+    "library",
+    [
+        "choice at /usr/lib/python3.12/random.py:347",
+        "operator[] at /usr/include/c++/12/bits/stl_vector.h:1124",
+    ],
+)
+def test_crashes_in_one_line_of_a_library_go_by_their_callers(library):
+    draw, deal = (cause(stack(library, caller)) for caller in ("draw at game.c:4", "deal at game.c:9"))
+    assert draw.title.endswith("in draw at game.c:4")
+    assert not draw.is_like(deal)
+    assert cause(stack(library)).place == (library.partition(" at ")[2],)
+
+
 def test_a_crash_with_no_stack_goes_by_its_verb_until_it_is_shrunk():
     say, tell = (cause("The server exited with status 3.", verb) for verb in ("say", "tell"))
     assert say.is_like(tell)

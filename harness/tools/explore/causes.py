@@ -23,8 +23,11 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "broken invariant": re.compile(r'The invariant ".*" does not hold'),
 }
 _FRAME = re.compile(r"^  (\S.*?) at (\S+:\d+)$", re.MULTILINE)
+_STANDARD_LIBRARY = re.compile(r"/lib(?:64)?/python\d[\d.]*t?/|/include/c\+\+/|^/usr/include/")
 _BARE_FRAME = re.compile(r"^  ([^\s?].*) in (?!lib)\S+$", re.MULTILINE)
 _EXCEPTION = re.compile(r"\b[A-Z]\w*(?:Error|Exception)\b")
+_FLOOD = re.compile(r"The server (?:wrote more than|sent more than|is not reading)")
+_SILENCE = "The server has no timer for another round, so it may hang."
 _LATE = "This came while the harness waited for a late reply. "
 _DEATH = "Within a turn of that"
 _WHEN = re.compile(r" on turn \d+| at the end")
@@ -64,6 +67,13 @@ def shows_no_rounds(timeline: Timeline) -> bool:
     return re.match(rf"{_NO_ROUNDS}|Turn \d+ never ended: no round", timeline.message) is not None
 
 
+def sign_of_a_hang(timeline: Timeline) -> str | None:
+    """A scenario that meets one is "could not tell", so it can be no finding."""
+    if _FLOOD.match(timeline.message):
+        return headline(timeline.message).partition(", which is the limit")[0] + "."
+    return "The server fell silent, with no timer set." if _SILENCE in timeline.message else None
+
+
 def late_failure(timeline: Timeline) -> Timeline | None:
     """Trouble that came after a scenario's last step is "could not tell". With a wait it would fail."""
     before, _, failure = timeline.message.partition(_LATE)
@@ -93,10 +103,11 @@ def cause_of(timeline: Timeline, made: Moves, names: Sequence[str]) -> Cause | N
 
 
 def _innermost(message: str) -> tuple[str, str]:
-    """The function, and its file and line if the server was built with them."""
+    """The function, and its file and line if the server was built with them. The game's own come first."""
     stacks = message.partition("\n\nIts last lines:")[0]
-    if frame := _FRAME.search(stacks):
-        return frame[1], frame[2]
+    if frames := _FRAME.findall(stacks):
+        function, line = min(frames, key=lambda frame: bool(_STANDARD_LIBRARY.search(frame[1])))
+        return function, line
     frame = _BARE_FRAME.search(stacks)
     return frame[1] if frame else "", ""
 

@@ -11,7 +11,14 @@ from harness.errors import CouldNotTell
 from harness.running.suite import Suite
 from harness.steps import Context
 from harness.timeline import Timeline
-from harness.tools.explore.causes import Cause, cause_of, is_shutdown, late_failure, shows_no_rounds
+from harness.tools.explore.causes import (
+    Cause,
+    cause_of,
+    is_shutdown,
+    late_failure,
+    shows_no_rounds,
+    sign_of_a_hang,
+)
 from harness.tools.explore.lines import Lines
 from harness.tools.explore.moves import ME, Move, Moves, commands_in, verb_of
 from harness.tools.explore.start import Start
@@ -55,6 +62,7 @@ class Search:
     commands: int = 0
     suspects: list[Suspect] = field(default_factory=list)
     shutdowns: list[str] = field(default_factory=list)  # the commands that ended the server in good order
+    hang_signs: dict[str, str] = field(default_factory=dict)  # each, with the command that it first followed
     doubted: set[str] = field(default_factory=set)  # the verbs after which a player saw no rounds
     lines: Lines = field(default_factory=Lines)
     trips: int = 0
@@ -103,6 +111,15 @@ class Search:
             or (limits.first and bool(self.suspects))
         )
 
+    @property
+    def has_played(self) -> bool:
+        """Not if all that was not refused got one answer, as in an editor or asleep.
+
+        An answer that only repeats what was typed is no longer among the states.
+        """
+        answers = {reply for verb in self.knowledge.words.verbs.values() for reply in verb.replies}
+        return len(answers & self.knowledge.states.by_sight.keys()) > 1
+
     def _next_trip(self, suite: Suite) -> None:
         if not self.goes_back:
             self._travel(suite, (), lambda trip: trip.play(_BLIND_MOVES))
@@ -130,7 +147,7 @@ class Search:
         self.commands += self._idle_trips > _MOST_IDLE_TRIPS  # Or a limit of commands would never be reached.
         if timeline.verdict == "passed" and timeline.coverage and self.goes_back:
             self._keep_new_lines(suite, timeline.coverage, trip)
-        return bool(trip.moves) and self._judge(suite, timeline, trip.moves)
+        return bool(trip.moves) and self._judge(suite, timeline, trip)
 
     def _keep_new_lines(self, suite: Suite, coverage: Coverage, trip: Trip) -> None:
         """Measuring is slow, so only a trip that ran new lines is played again, to see which moves did."""
@@ -151,7 +168,8 @@ class Search:
         self.lines.note(coverage)
         self.commands += len(commands_in(again.moves))
 
-    def _judge(self, suite: Suite, timeline: Timeline, moves: Moves) -> bool:
+    def _judge(self, suite: Suite, timeline: Timeline, trip: Trip) -> bool:
+        moves = trip.moves
         command = "".join(commands_in(moves)[-1:])
         verb = verb_of(command)
         if failure := late_failure(timeline):
@@ -165,9 +183,14 @@ class Search:
             if not self.add(Suspect(cause, moves, self.commands)):
                 self.knowledge.words.tire(verb, _TIRING)
             return True
+        can_ask = shows_no_rounds(timeline) and self.start.names[1:]
+        if not can_ask and (sign := sign_of_a_hang(timeline)):
+            self.hang_signs.setdefault(sign, trip.silenced_by)
+            self.knowledge.words.tire(verb_of(trip.silenced_by), _TIRING)
+            return True
         if timeline.verdict != "passed":
             self.cut_short[shape(headline(timeline.message).partition(". ")[0])] += 1
-        if shows_no_rounds(timeline) and verb not in self.doubted and self.start.names[1:]:
+        if can_ask and verb not in self.doubted:
             self.doubted.add(verb)
             self._ask_a_bystander(suite, moves)
         return False
@@ -205,6 +228,7 @@ class Search:
             self.knowledge.states.merge(other.knowledge.states)
         for other in others:
             self.shutdowns = list(dict.fromkeys([*self.shutdowns, *other.shutdowns]))
+            self.hang_signs = other.hang_signs | self.hang_signs
             self.doubted |= other.doubted
             self.lines.merge(other.lines)
             for suspect in other.suspects:

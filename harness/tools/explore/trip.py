@@ -45,6 +45,12 @@ class Trip:
         self.moves: Moves = ()  # so far, with any that failed
         self.way: Moves = ()  # the first of them, which went back to an earlier state
         self._knowledge, self._names, self._dice = knowledge, names, dice
+        self._heard = 0  # how many moves had been made when text last came
+
+    @property
+    def silenced_by(self) -> str:
+        """The first command that no text has followed, or else the last."""
+        return "".join(commands_in(self.moves[self._heard :])[:1] or commands_in(self.moves)[-1:])
 
     def begin(self, context: Context, way: Moves) -> None:
         self._world = world = world_of(context.game)
@@ -213,6 +219,7 @@ class Trip:
             self._read[who] = len(pieces)
             text = self._world.setup.secrets.mask("".join(pieces[first:]))
             if lines := {line: tokens for line in text.splitlines() if (tokens := self._tokens_of(line))}:
+                self._heard = len(self.moves)
                 self._reply += text * (who == ME)
                 self._learn(who, lines)
 
