@@ -113,7 +113,7 @@ def test_a_player_may_say_the_words_of_a_report(games):
         ann.type("say ==12== Invalid read of size 4")
         ann.type("say game.c:1:2: runtime error: signed integer overflow")
         ann.wait(1)
-        with pytest.raises(Failed, match="signed integer overflow: .*2147483647"):
+        with pytest.raises(Failed, match=r"signed integer overflow: .*2147483647"):
             ann.type("too big")
 
 
