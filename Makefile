@@ -42,11 +42,11 @@ INSTALL = if [ -x $(BIN)/pip ]; then pip=$(BIN)/pip; \
 	else pip=$(BIN)/pip; $(BIN)/python -m ensurepip --default-pip >/dev/null; fi; \
 	MUD_HARNESS_MAKE_BUILDS_CLOCK=1 $$pip install --quiet pip
 
-# gcc builds the clock while pip works. Where it cannot, zig does.
+# gcc builds the clock while pip works, and gives way, as pip can use only one core. Where it cannot, zig does.
 # An editable install compiles no bytecode, and the server's start would pay for that.
 .venv/installed: $(INSTALLED_FROM) | $(BIN)/python
 	@echo "Installing into .venv, and building the clock"
-	@$(BIN)/python hatch_build.py --quick 2>.venv/quick-build.log & gcc=$$!; \
+	@nice -n 19 $(BIN)/python hatch_build.py --quick 2>.venv/quick-build.log & gcc=$$!; \
 	$(INSTALL) --no-compile --editable . || { wait; exit 1; }; \
 	wait $$gcc || $(BIN)/python hatch_build.py
 	$(BIN)/python -m compileall -q refserver
