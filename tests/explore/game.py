@@ -20,6 +20,7 @@ tumblers = 0
 class Player:
     def __init__(self, wire):
         self.wire, self.name, self.hp, self.unread = wire, None, 10, b""
+        self.fainted = False
 
     def tell(self, text, end=""):
         self.wire.sendall(f"{text}\r\nHP: {self.hp}/10> {end}".encode())
@@ -57,6 +58,12 @@ def light(player, rest):
 def inventory(player, rest):
     light(player, rest)
     player.tell("")  # A bare prompt does not prove that it was answered.
+
+
+def faint(player, rest):
+    global fuse
+    fuse, player.fainted = 9, True
+    player.tell("")
 
 
 def ponder(player, rest):
@@ -117,7 +124,7 @@ def turn(colour):
 
 
 ALL = (juggle, toss, sing, feast, light, inventory, ponder, doze, detonate, mix, halt, leave, gamble)
-ALL += (babble,)
+ALL += (babble, faint)
 verbs = {verb.__name__: verb for verb in ALL if verb.__name__ in attractions}
 if "safe" in attractions:
     colours = ("red", "blue", "grey", "pink", "teal", "gold", "cyan")
@@ -134,6 +141,8 @@ def hear(player, line):
     if player.name is None:
         player.name = line
         player.tell("Welcome.")
+    elif player.fainted:
+        player.tell("")
     elif "asleep" in attractions:
         player.tell("In your dreams, or what?")
     elif reply := (verb(player, rest) if verb else "Huh, what was that?"):

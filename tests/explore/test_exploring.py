@@ -48,6 +48,13 @@ def test_a_crash_after_a_trips_last_move_is_not_lost(project):
 
 
 @pytest.mark.soak
+def test_nor_is_one_behind_many_late_replies(project):
+    open_fairground(project, "faint")
+    [steps] = moves(project, explore(project, 200))
+    assert steps[0] == 'I type "faint"' and 'I wait "9" turns' in steps
+
+
+@pytest.mark.soak
 def test_a_second_player_comes_and_a_connection_is_dropped(project):
     open_fairground(project, "crowd")
     [steps] = written(project, explore(project, 3000, "--first")).values()

@@ -173,7 +173,7 @@ class Search:
         command = "".join(commands_in(moves)[-1:])
         verb = verb_of(command)
         if failure := late_failure(timeline):
-            turns = suite.setup_of().profile.turn.wait_turns + 1
+            turns = sum(len(visit.turns) for visit in timeline.visits) + 1  # Enough. Shrinking cuts it.
             timeline, moves = failure, (*moves, Move(moves[-1].who, "wait", "turns", turns))
         if is_shutdown(timeline):
             self.knowledge.words.give_up(verb)
