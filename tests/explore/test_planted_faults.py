@@ -55,3 +55,4 @@ def test_a_fault_is_found_in_nine_seeds_of_ten(meadow, name):
 def test_with_no_fault_nothing_is_found(meadow):
     result = explore(meadow, 300)
     assert (result.code, "No findings" in result.out) == (0, True), result
+    assert "A player saw no rounds" in result.out and "stopped playing" not in result.out

@@ -188,7 +188,9 @@ class Search:
             self.hang_signs.setdefault(sign, trip.silenced_by)
             self.knowledge.words.tire(verb_of(trip.silenced_by), _TIRING)
             return True
-        if timeline.verdict != "passed":
+        if can_ask:  # If they have stopped for all, the bystander's trip says so.
+            self.cut_short["A player saw no rounds, as in a menu or after leaving the game"] += 1
+        elif timeline.verdict != "passed":
             self.cut_short[shape(headline(timeline.message).partition(". ")[0])] += 1
         if can_ask and verb not in self.doubted:
             self.doubted.add(verb)
