@@ -93,6 +93,18 @@ def test_tinymux(tmp_path):
 
 
 @pytest.mark.soak
+@needs("tinymux")
+def test_a_race_over_a_line_of_the_log_is_not_blamed_on_the_copy(tmp_path):
+    """TinyMUX logs its helper's end only if it hears of that before its own."""
+    project = Example("tinymux", tmp_path)
+    text = (project.path / "features/server.feature").read_text()
+    head, *scenarios = text.split("  Scenario: ")
+    [stopping] = [each for each in scenarios if each.startswith("Stopping saves the world")]
+    project.write("features/stops.feature", head + f"  Scenario: {stopping}" * 30)
+    audit(project, "features/stops.feature")
+
+
+@pytest.mark.soak
 @needs("tbamud")
 def test_tbamud(tmp_path):
     audit(Example("tbamud", tmp_path))

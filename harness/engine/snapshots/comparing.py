@@ -30,6 +30,7 @@ _Place = tuple[int, int]  # a call, and an item of its answer
 class Difference:
     text: str
     is_the_copys: bool  # False if two fresh boots differ there too
+    may_vary: bool  # It is in the log or the database.
 
 
 def difference(copy: Answers, fresh: Answers, boot_again: Callable[[], Answers]) -> Difference | None:
@@ -41,7 +42,8 @@ def difference(copy: Answers, fresh: Answers, boot_again: Callable[[], Answers])
         got, first, second = ours.get(place), theirs.get(place), again.get(place)
         answer = fresh.by_call.get(place[0]) or copy.by_call[place[0]]
         if got != first and (first == second or answer.method not in _MAY_VARY):
-            return Difference(_describe(answer, got or "", first or ""), first == second)
+            text = _describe(answer, got or "", first or "")
+            return Difference(text, first == second, answer.method in _MAY_VARY)
     return None
 
 

@@ -16,6 +16,7 @@ from harness.engine.snapshots.templates import Templates, why_never
 from harness.errors import NotPassed
 from harness.timeline import Timeline
 
+_TRIES = 4
 _UNSTEADY = "a second fresh boot did not repeat the first"
 
 
@@ -112,18 +113,24 @@ class SnapshotPolicy:
         fresh = self._on_fresh_boot(journal)
         if not fresh.by_call and timeline.verdict == "could not tell":
             return ""
-        if not (found := difference(journal.answers, fresh, lambda: self._on_fresh_boot(journal))):
+        if not (found := self._difference(journal.answers, fresh, journal)):
             return ""
         # Otherwise the cause may be the other scenarios' characters, or something that a step did and undid.
         if found.is_the_copys and not self._kind.at_ready:
             with suppress(NoCopy):
                 answers, inputs, _ = self._on_copy(journal)
-                self._judge(answers, fresh, journal, inputs)
+                self._judge(self._difference(answers, fresh, journal), inputs)
         return found.text
 
     def _check(self, journal: Journal, kind: Kind) -> str:
-        answers, inputs, loss = self._on_copy(journal)
-        if found := self._judge(answers, journal.answers, journal, inputs):
+        # Processes may race over a line of the log, and two fresh boots then agree by chance.
+        for _ in range(_TRIES):
+            answers, inputs, loss = self._on_copy(journal)
+            found = self._difference(answers, journal.answers, journal)
+            if loss or not (found and found.is_the_copys and found.may_vary):
+                break
+        self._judge(found, inputs)
+        if found:
             if found.is_the_copys:
                 return found.text
             if not self._audits:
@@ -136,13 +143,14 @@ class SnapshotPolicy:
             kind.decide(inputs)
         return ""
 
-    def _judge(self, copy: Answers, fresh: Answers, journal: Journal, inputs: Inputs) -> Difference | None:
-        found = difference(copy, fresh, lambda: self._on_fresh_boot(journal))
+    def _difference(self, copy: Answers, fresh: Answers, journal: Journal) -> Difference | None:
+        return difference(copy, fresh, lambda: self._on_fresh_boot(journal))
+
+    def _judge(self, found: Difference | None, inputs: Inputs) -> None:
         if found and found.is_the_copys:
             self._kind.decide(
                 inputs, self._setup.secrets.mask(f"a copy differed from a fresh boot: {found.text}")
             )
-        return found
 
     def _on_copy(self, journal: Journal) -> tuple[Answers, Inputs, NoCopy | None]:
         """Also says why its template was lost, unless the scenario stopped the server."""
