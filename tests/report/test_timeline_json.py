@@ -23,8 +23,8 @@ def test_no_field_is_left_out():
     data = json.loads(to_json(balm()))
     visit = data["visits"][0]
     turn = visit["turns"][0]
-    # A skipped scenario leaves no file, an audit only a summary, and a sweep its own table.
-    never_stored = {"skipped", "audit", "measured"}
+    # A skipped scenario leaves no file, an audit only a summary, and a sweep and coverage their own.
+    never_stored = {"skipped", "audit", "measured", "coverage"}
     stored = {Timeline: data.keys() - {"version"} | never_stored, Visit: visit.keys(), Turn: turn.keys()}
     for kind, keys in stored.items():
         assert keys == {field.name for field in fields(kind)}
