@@ -100,7 +100,7 @@ def test_a_race_over_a_line_of_the_log_is_not_blamed_on_the_copy(tmp_path):
     text = (project.path / "features/server.feature").read_text()
     head, *scenarios = text.split("  Scenario: ")
     [stopping] = [each for each in scenarios if each.startswith("Stopping saves the world")]
-    project.write("features/stops.feature", head + f"  Scenario: {stopping}" * 30)
+    project.write("features/stops.feature", head + "".join(f"  Scenario: {n}. {stopping}" for n in range(30)))
     audit(project, "features/stops.feature")
 
 
