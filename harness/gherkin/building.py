@@ -62,8 +62,7 @@ class Builder(AstBuilder):
                 made = self._with_steps = model.Background(*named)
                 self._container.add_background(made)
             case "ScenarioLine":
-                is_outline = self._keywords.is_outline(token.matched_keyword)
-                made = self._with_steps = (_Outline if is_outline else model.Scenario)(*named, tags=self.tags)
+                made = self._with_steps = model.Scenario(*named, tags=self.tags)
                 self._container.add_scenario(made)
             case _:
                 made = model.Examples(*named, tags=self.tags)
@@ -72,7 +71,7 @@ class Builder(AstBuilder):
         return made
 
     def _as_outline(self) -> Any:
-        """To Cucumber, any scenario with examples is one."""
+        """To Cucumber it is the examples that make one, whatever its keyword."""
         plain = self._with_steps
         if not isinstance(plain, _Outline):
             del self._container.scenarios[-1], self._container.run_items[-1]
@@ -98,6 +97,7 @@ class Builder(AstBuilder):
         else:
             owner = self.heading if isinstance(self.heading, model.Examples) else self._step_with_argument()
             self.table = owner.table = model.Table(cells, line=line)
+            self.table.open_rows = []
 
     def _add_fence(self, token: Any) -> None:
         if self.fence is None:

@@ -2,8 +2,10 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from behave.runner_util import collect_feature_locations
@@ -11,7 +13,7 @@ from behave.runner_util import collect_feature_locations
 from harness.errors import CouldNotTell, did_you_mean
 from harness.gherkin.matching import ignored_argument, meaning_of
 from harness.gherkin.parsing import notes_on
-from harness.gherkin.problems import Problem, refusal
+from harness.gherkin.problems import Problem, listing, refusal
 from harness.gherkin.project import ignored_settings, project_of
 from harness.gherkin.scenarios import step_from
 from harness.gherkin.structure import hollow_parts
@@ -24,6 +26,8 @@ def require_sound(runner: Any) -> None:
     """A bad step alone fails only its own scenario, but is listed when the run is refused anyway."""
     if problems := file_problems(runner):
         raise CouldNotTell(refusal([*problems, *step_problems(selected(runner))]))
+    if dropped := listing(dropped_text(runner)):
+        print(indent(dropped, "Warning: "), file=sys.stderr)
 
 
 def selected(runner: Any) -> list[Any]:
@@ -45,6 +49,15 @@ def file_problems(runner: Any) -> list[Problem]:
         # A feature may look empty only because its lines were misread.
         problems += [problem for problem in hollow if not misread or problem.line != feature.line]
     return [*problems, *_ignored_arguments(selected(runner))]
+
+
+def dropped_text(runner: Any) -> Iterator[Problem]:
+    """A project's own step gets its table as Cucumber reads it, so that a suite from there runs unchanged."""
+    for step in (step for scenario in selected(runner) for step in scenario.all_steps):
+        lines = getattr(step.table, "open_rows", ())
+        if lines and not ignored_argument(written := step_from(step), meaning_of(written)):
+            text = 'What follows the last "|" of this row is dropped, as in Cucumber. End the row with "|".'
+            yield from (Problem(step.filename, line, text) for line in lines)
 
 
 def step_problems(scenarios: Iterable[Any]) -> Iterator[Problem]:
@@ -84,7 +97,7 @@ def _ignored_arguments(scenarios: Iterable[Any]) -> Iterator[Problem]:
     for step in (step for scenario in scenarios for step in scenario.all_steps):
         if step.table is not None or step.text is not None:
             written = step_from(step)
-            if text := ignored_argument(written, meaning_of(written).entry):
+            if text := ignored_argument(written, meaning_of(written)):
                 yield Problem.at(step, text)
 
 

@@ -191,7 +191,7 @@ def use_phrases(phrases: Mapping[str, tuple[str, ...]]) -> None:
 def meaning_of(step: StepText) -> Meaning:
     """A project's own steps win over the library's, so that a new release's phrase can never break one."""
     meaning = _look_up(step.kind, step.text, sum(map(len, the_step_registry.steps.values())))
-    ignored = ignored_argument(step, meaning.entry)
+    ignored = ignored_argument(step, meaning)
     return replace(meaning, problem=ignored) if ignored else meaning
 
 
@@ -235,14 +235,19 @@ def is_defined(text: str) -> bool:
     return _best_match(text, [*definitions, *_from_profile.values()])[1] is not None
 
 
-def ignored_argument(step: StepText, entry: LibraryPhrase | None) -> str | None:
+def ignored_argument(step: StepText, meaning: Meaning) -> str | None:
     """Why what is under a library step would go unread. The phrases that take a table end in ":"."""
+    entry = meaning.entry
     if entry and step.doc_string is not None:
         return "This step takes no doc string, so the one under it would be ignored. Remove it."
     if entry and step.table is not None and not entry.phrase.endswith(":"):
         return (
             "This step takes no table, so the one under it would be ignored. Remove it, "
             'or put "Examples:" above it if it is an outline\'s.'
+        )
+    if step.table and step.table.open_rows and any(part.entry for part in meaning.parts):
+        return (
+            f'The row on line {step.table.open_rows[0]} does not end with "|", and would lose a cell. Add it.'
         )
     return None
 

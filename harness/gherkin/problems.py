@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
+OPEN_ROW = 'This table row does not end with "|". Add it.'
+
 
 @dataclass(frozen=True, order=True)
 class Problem:

@@ -13,6 +13,7 @@ from harness.gherkin.building import Builder
 from harness.gherkin.keywords import keywords_of
 from harness.gherkin.lines import Lines, token_of
 from harness.gherkin.matching import is_defined
+from harness.gherkin.problems import OPEN_ROW
 from harness.gherkin.refusals import FENCES, STRAY_TAGS, why_refused
 from harness.gherkin.typos import Typo, Typos
 
@@ -132,9 +133,14 @@ class Reader(Parser):
         rest = text[closed.end() if closed else 1 :].strip()
         width = len(table.headings)
         fits = not table.rows or len(table.rows[-1].cells) == width
-        if not closed or (rest and not (fits and rest.startswith("#"))):
-            self._note('This table row does not end with "|". Add it.')
+        is_open = bool(rest) and not (fits and rest.startswith("#"))
+        if is_open and closed and fits and self._built.heading.type != "examples":
+            table.open_rows.append(self._line)  # Whether that will do depends on the step.
+        elif is_open or not closed:
+            self._note(OPEN_ROW)
             (table.rows[-1].cells if table.rows else table.headings).append(rest)
+        elif not fits and table.open_rows:
+            self.problems += [(line, OPEN_ROW) for line in table.open_rows]
         elif not fits:
             self._note(
                 f'This row does not have {width} cells, as the first has. Write a "|" in a cell as "\\|".'

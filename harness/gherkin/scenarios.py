@@ -23,6 +23,7 @@ class TableRow:
 class Table:
     headings: tuple[str, ...]
     rows: tuple[TableRow, ...]
+    open_rows: tuple[int, ...] = ()  # the lines with text after their last bar, which Cucumber drops
 
     @classmethod
     def of(cls, grid: Iterable[Iterable[str]]) -> Self:
@@ -85,7 +86,7 @@ class Scenario:
     def example(self) -> Table | None:
         """The row of Examples that it was made from."""
         row = self._model._row
-        return None if row is None else _table_from(row.headings, [row])
+        return None if row is None else _table_from(row, [row])
 
     @property
     def outline_steps(self) -> list[StepText]:
@@ -106,19 +107,21 @@ def scenario_from(scenario: Any, project: Path) -> Scenario:
 
 
 def step_from(step: Any) -> StepText:
-    table = None if step.table is None else _table_from(step.table.headings, step.table.rows)
+    table = None if step.table is None else _table_from(step.table, step.table.rows)
     doc_string = None if step.text is None else str(step.text)
     return StepText(step.keyword, step.name, step.line, table, doc_string, step.step_type)
 
 
-def _table_from(headings: Iterable[str], rows: Iterable[Any]) -> Table:
-    return Table(tuple(headings), tuple(TableRow(tuple(row.cells), row.line) for row in rows))
+def _table_from(headed: Any, rows: Iterable[Any]) -> Table:
+    copied = tuple(TableRow(tuple(row.cells), row.line) for row in rows)
+    return Table(tuple(headed.headings), copied, tuple(getattr(headed, "open_rows", ())))
 
 
 def step_for_behave(step: StepText, file: str) -> Any:
     made = model.Step(file, step.line, step.keyword, step.kind, step.text)
     if step.table:
         made.table = model.Table(list(step.table.headings), line=step.line + 1)
+        made.table.open_rows = step.table.open_rows
         for row in step.table.rows:
             made.table.add_row(list(row.cells), row.line or None)
     if step.doc_string is not None:

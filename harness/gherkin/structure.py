@@ -29,17 +29,31 @@ def hollow_parts(container: Any, config: Any) -> Iterator[Problem]:
             continue
         if not item.steps and item.should_run(config):
             yield Problem.at(item, "This scenario has no steps. Add some, or delete it.")
-        if isinstance(item, ScenarioOutline) and item.should_run_with_tags(config.tag_expression):
-            yield from _in_outline(item)
+        if isinstance(item, ScenarioOutline):
+            yield from _in_outline(item) if _is_asked_for(item, config) else ()
+        elif item.should_run(config):
+            yield from _missing_examples(item)
+
+
+def _is_asked_for(outline: Any, config: Any) -> bool:
+    """behave asks its rows for their names, and it may have none."""
+    by_name = outline.should_run_with_name_select(config) or config.name_re.search(outline.name)
+    return bool(by_name and outline.should_run_with_tags(config.tag_expression))
+
+
+def _missing_examples(scenario: Any) -> Iterator[Problem]:
+    """Cucumber runs an outline that has none once, which is right only if it has no placeholder."""
+    keywords = keywords_of(scenario.feature.language)
+    if keywords.is_outline(scenario.keyword) and any(
+        _BRACKETED.search(_text_of(step)) for step in scenario.all_steps
+    ):
+        yield Problem.at(
+            scenario,
+            f'This outline has no examples to run. Add "{keywords.first("examples")}:" and a table.',
+        )
 
 
 def _in_outline(outline: Any) -> Iterator[Problem]:
-    if not outline.examples:
-        keywords = keywords_of(outline.feature.language)
-        yield Problem.at(
-            outline,
-            f'This outline has no examples to run. Add "{keywords.first("examples")}:" and a table.',
-        )
     for examples in outline.examples:
         if examples.table is None or not examples.table.rows:
             yield Problem.at(
@@ -57,9 +71,13 @@ def _in_outline(outline: Any) -> Iterator[Problem]:
                 )
 
 
-def _unknown_placeholders(step: Any, columns: list[str]) -> Iterator[str]:
+def _text_of(step: Any) -> str:
     cells = [cell for row in (step.table.headings, *step.table) for cell in row] if step.table else []
-    text = "\n".join([step.name, step.text or "", *cells])
+    return "\n".join([step.name, step.text or "", *cells])
+
+
+def _unknown_placeholders(step: Any, columns: list[str]) -> Iterator[str]:
+    text = _text_of(step)
     for name in _BRACKETED.findall(text):
         is_markup = f"</{name.partition(' ')[0]}>" in text
         if name in columns or name in _SET_BY_BEHAVE or is_markup:

@@ -102,7 +102,7 @@ class Suite(Run):
         return self._runner.all_scenarios()
 
     def file_problems(self) -> list[Problem]:
-        return inspection.file_problems(self._runner)
+        return [*inspection.file_problems(self._runner), *inspection.dropped_text(self._runner)]
 
     def profile(self) -> Profile | None:
         with suppress(CouldNotTell):  # Each scenario reports it when it runs.

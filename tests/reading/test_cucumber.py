@@ -23,6 +23,8 @@ VALID = {
     "table and doc string": feature('Given both\n| a |\n"""\nb\n"""'),
     "escapes in cells": feature("Given cells\n| a\\nb | \\\\| \\| | \\d |"),
     "comment after a row": feature("Given cells\n| a | # the heading\n| 1 | # one"),
+    "text after the last bars": feature("Given cells\n| a | b \\\n| 1 | 2"),
+    "outline without examples": "Feature: F\nBackground:\n* a cat\nScenario Outline: O\nGiven a rat",
     "conjunction first": feature("And a rat\nBut no cat"),
     "joined tags": "@a@b #remark\nFeature: F\n@c#1\nScenario: S\n* a rat",
     "wrapped description": feature("Rats come out\nwhen darkness falls\nGiven a rat"),
@@ -124,3 +126,47 @@ def test_a_file_from_a_ruby_suite_runs(project):
     project.write("features/a.feature", feature(f"And a note\n```\n<n> rats\n```\n{ROWS}"))
     result = project.behave("--no-capture")
     assert result.code == 0 and "got 1 rats" in result.out and "got 2 rats" in result.out, result
+
+
+def test_an_own_step_gets_an_open_table_as_from_cucumber_with_a_warning(project):
+    own_steps(project, "step('a crew')(lambda context: print(f'got {context.table.headings}'))")
+    project.write("features/a.feature", feature("Given a crew\n| Ann | Bob\n| 1 | # one"))
+    result = project.behave("--no-capture", "features/a.feature")
+    warning = 'features/a.feature:4: What follows the last "|" of this row is dropped'
+    assert result.code == 0 and "got ['Ann']" in result.out and f"Warning: {warning}" in result.out, result
+    linted = project.cli("lint", "features/a.feature")
+    assert linted.code == 2 and warning in linted.out and "1 problem" in linted.out, linted
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "Given a crew:\n| name | HP\n| Ann | 1",
+        "Given nested steps",
+        "Given I add these <what>:\n| name | HP\n| Ann | 1\nExamples:\n| what |\n| characters |",
+    ],
+)
+def test_no_library_step_gets_an_open_table(project, steps):
+    own_steps(
+        project,
+        """
+        step("nothing")(lambda context: None)
+        NESTED = "Given I add these characters:\\n| name | HP\\n| Ann | 1"
+        step("nested steps")(lambda context: context.execute_steps(NESTED))
+        """,
+    )
+    phrases = '[phrases]\n"a crew:" = ["nothing", "I add these characters:"]'
+    project.write("own.toml", f'extends = "reference"\n{phrases}')
+    project.write("features/a.feature", feature(steps))
+    result = project.behave("-D", "profile=own.toml", "features/a.feature")
+    assert result.code == 1 and "would lose a cell" in result.out, result
+
+
+def test_an_outline_without_examples_runs_once_beside_stubs_that_are_left_out(project):
+    own_steps(project, "step('a rat')(lambda context: print('squeak'))")
+    stubs = "Scenario Outline: Stub\nExamples:\n| n |"
+    project.write("features/a.feature", f"Feature: F\nScenario Outline: Whole\nGiven a rat\n{stubs}")
+    result = project.behave("--no-capture", "--name", "Whole")
+    assert result.code == 0 and result.out.count("squeak") == 1, result
+    both = project.behave("--name", "Whole|Stub")
+    assert both.code == 1 and "have no rows" in both.out, both

@@ -8,6 +8,7 @@ from tests.reading.support import SEED, feature, own_hooks, own_steps, reported
 HP = 'I have a current HP of "99"'
 GOOD = f"  Scenario: Good\n    {SEED}\n"
 OUTLINE = 'Feature: F\n  Scenario Outline: O\n    Given I use the "<name>" database\n'
+CHARACTERS = "Given I add these characters:"
 TABLE = "      | name |\n      | minimal |\n"
 
 # name: (the file, the line at fault, words of the message)
@@ -74,6 +75,18 @@ BROKEN = {
     ),
     "column-twice": (f"{OUTLINE}    Examples:\n | name | name |\n | a | b |\n", 4, '"name" twice'),
     "open-row": (f"{OUTLINE}    Examples:\n | name |\n | minimal\n", 6, 'does not end with "|"'),
+    "open-column-of-a-step": (
+        feature(f"{CHARACTERS}\n| name | HP\n| Ann | 1"),
+        3,
+        "line 4 does not end with",
+    ),
+    "open-heading-of-a-step": (feature("Given a crew\n| name | HP\n| Ann | 1 |"), 4, 'does not end with "|"'),
+    "open-row-of-a-step": (feature("Given a crew\n| name | HP |\n| Ann | 1"), 5, 'does not end with "|"'),
+    "no-examples-for-a-table": (
+        f"Feature: F\n  Scenario Outline: O\n    {CHARACTERS}\n| name |\n| <name> |",
+        2,
+        'Add "Examples:"',
+    ),
     "long-row": (f"{OUTLINE}    Examples:\n{TABLE} | a | b |\n", 7, "as the first"),
     "no-steps": (f"Feature: F\n  Background:\n    {SEED}\n  Scenario: S\n{GOOD}", 4, "has no steps"),
     "no-scenario": ("Feature: F\n  To do.\n", 1, "has no scenario"),
