@@ -56,10 +56,18 @@ static void forget_process(int index) {
     watch_template_of(pid);
 }
 
-static bool has_thread(const struct watched *process, int tid) {
+static struct thread *find_thread(const struct watched *process, int tid) {
     for (int i = 0; i < process->thread_count; i++)
-        if (process->threads[i].tid == tid) return true;
-    return false;
+        if (process->threads[i].tid == tid) return &process->threads[i];
+    return NULL;
+}
+
+/* The first look passes over quiet threads, and a last look that finds one has run must be repeated. */
+void expect_thread_to_run(int pid, int tid) {
+    for (int i = 0; i < process_count; i++) {
+        struct thread *thread = processes[i]->pid == pid ? find_thread(processes[i], tid) : NULL;
+        if (thread) thread->still_looks = 0;
+    }
 }
 
 static void add_new_threads(struct watched *process) {
@@ -69,7 +77,7 @@ static void add_new_threads(struct watched *process) {
     if (!folder) return;
     for (struct dirent *entry; (entry = readdir(folder));) {
         int tid = atoi(entry->d_name);
-        if (!tid || has_thread(process, tid)) continue;
+        if (!tid || find_thread(process, tid)) continue;
         process->threads = grow(process->threads, process->thread_count, sizeof *process->threads);
         if (open_thread(&process->threads[process->thread_count], process->pid, tid)) process->thread_count++;
     }

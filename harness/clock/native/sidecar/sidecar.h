@@ -51,6 +51,7 @@ bool has_real_timers(struct obstacle *obstacle);
 enum activity { ALL_STILL, SOME_HAVE_RUN, SOME_AWAKE };
 enum activity look_at_processes(enum look look, struct obstacle *obstacle);
 void watch_process(int pid);
+void expect_thread_to_run(int pid, int tid);
 void stop_watching(int index);
 bool is_watched(int pid);
 int watched_pid(int index); /* 0 past the last */

@@ -105,6 +105,7 @@ void fire_timer(struct timer *timer) {
         release_timer(timer);
         return;
     }
+    expect_thread_to_run(timer->pid, timer->tid);
     if (timer->kind == TIMER_TRACED_WAIT) {
         if (sigqueue(timer->tracer, WAKE_SIGNAL, (union sigval){.sival_int = timer->tid}) < 0 &&
             errno == EPERM)
