@@ -149,6 +149,24 @@ class SteppedClock:
             if self._now >= until:
                 return
 
+    def run_ahead(self, until: int) -> bool:
+        """Moves `now` without telling the server, if no timer is due by then.
+
+        The caller knows that nothing has reached the server since it settled, and calls `catch_up` before
+        anything does.
+        """
+        _require_in_range(until)
+        if may := self._has_settled and self.sleeps_past(until):
+            self._now = max(self._now, until)
+        return may
+
+    @property
+    def is_ahead(self) -> bool:
+        return self._report is not None and self._report.now < self._now
+
+    def catch_up(self, wires: Sequence[Wire]) -> None:
+        self._finish_instant(wires)
+
     def close(self) -> None:
         if self._sidecar is not None:
             self._sidecar.close()
@@ -166,7 +184,7 @@ class SteppedClock:
             open_wires = self._ledger.open_wires(wires)
             report = self._report or self._look()
             if isinstance(report, Idle) and self._is_balanced(report, open_wires):
-                if report.next_due > self._now:
+                if report.next_due > self._now and not self.is_ahead:
                     self._has_settled = True
                     return fired
                 fired |= self._request(f"run {self._now} 0").fired
@@ -216,7 +234,7 @@ class SteppedClock:
     def _request(self, request: str) -> Idle | Busy:
         self._report = None
         self._report = report = parse_report(self._ask(request))
-        self._now = report.now
+        self._now = max(self._now, report.now)
         if isinstance(report, Busy):
             raise_if_lasting(report)
             if report.kind == "ended":

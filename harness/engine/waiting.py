@@ -141,26 +141,28 @@ def for_poll(
 def ended_turn(world: World, client: Client, number: int) -> Turn:
     """That turn, once it has ended. Game time moves only if it has not."""
     turns, timings = client.record.turns, world.timings
-    while (current := turns.current.number) <= number:
-        if not while_open(
-            world, client, lambda: turns.current.number > current, timings.patience + timings.turn
-        ):
-            require_open(world, client)
-            raise _no_round(world, client)
+    patience = timings.patience + timings.turn
+    with world.only_waiting():
+        while (current := turns.current.number) <= number:
+            if not while_open(world, client, lambda: turns.current.number > current, patience):
+                require_open(world, client)
+                raise _no_round(world, client)
     return client.record.visit.turns[number]
 
 
 def until(world: World, client: Client, time: int, done: Callable[[], object] = lambda: False) -> None:
     """The player must stay connected until then, and the game must go on playing rounds."""
     turns, timings = client.record.turns, world.timings
-    while world.now < time and client.open and not done():
-        number, limit = turns.current.number, world.now + timings.patience + timings.turn
+    with world.only_waiting():
+        while world.now < time and client.open and not done():
+            number, limit = turns.current.number, world.now + timings.patience + timings.turn
 
-        def has_moved_on(number: int = number) -> object:
-            return turns.current.number > number or done()
+            def has_moved_on(number: int = number) -> object:
+                return turns.current.number > number or done()
 
-        if not while_open(world, client, has_moved_on, min(time, limit) - world.now) and world.now >= limit:
-            raise _no_round(world, client)
+            moved_on = while_open(world, client, has_moved_on, min(time, limit) - world.now)
+            if not moved_on and world.now >= limit:
+                raise _no_round(world, client)
     closed_at = client.record.history.closed_at
     if closed_at is not None and closed_at < time and not done():
         require_open(world, client)

@@ -1,10 +1,13 @@
 """One scenario's server, clock and clients. It moves game time, and tells the evidence what came."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
+from harness.clock import SteppedClock
 from harness.coverage import Coverage
 from harness.engine.check_log import CheckLog
 from harness.engine.client import Client
@@ -53,9 +56,11 @@ class World:
         self.remembered: dict[str, str] = {}
         self.to_remember: set[str] = set()  # the names that the scenario's steps give
         self.started = False
-        self.before_time_moves: Callable[[], None] = lambda: None  # `debug` holds the game in it
+        self.before_time_moves: Callable[[], None] | None = None  # `debug` holds the game in it
         self.crash_allowed = False
         self.crash: str | None = None  # how the server died, where a step expects it to
+        self._only_waiting = False
+        self._is_undisturbed = False  # nothing has reached the server since the clock last found it idle
 
     def perform(
         self,
@@ -186,12 +191,14 @@ class World:
 
     def send_own(self, client: Client, command: str) -> None:
         assert client.connection is not None
+        self._catch_up()
         client.connection.send_line(command)
         self.evidence.on_sent(client.record, self.now)
 
     def hang_up(self, client: Client, *, reset: bool = False) -> None:
         client.hung_up = client.hung_up or client.open
         if client.connection and client.record.open:
+            self._catch_up()
             client.connection.close(reset=reset)
             self.evidence.on_closed(client.record, self.now, by_server=not client.hung_up)
         client.record.open = False
@@ -216,7 +223,19 @@ class World:
         self._step(None)
 
     def pass_time(self, span: int) -> None:
-        self.run_until(lambda: False, span)
+        with self.only_waiting():
+            self.run_until(lambda: False, span)
+
+    @contextmanager
+    def only_waiting(self) -> Iterator[None]:
+        """No player acts in it, so turns in which the server has no timer can end without asking it."""
+        outer, self._only_waiting = self._only_waiting, self.before_time_moves is None
+        try:
+            yield
+        finally:
+            self._only_waiting, was_ahead = outer, self._catch_up()
+        while was_ahead and self._look():
+            self._move_clock(None)
 
     def wait_until(self, moment: Callable[[], int]) -> None:
         """The moment may change with what comes meanwhile."""
@@ -239,7 +258,8 @@ class World:
 
     def _step(self, until: int | None) -> None:
         if until is not None:
-            self.before_time_moves()
+            if self.before_time_moves:
+                self.before_time_moves()
             for client in self.clients:
                 held = client.held_since
                 due = client.record.due if held is None else held + self.timings.reply
@@ -257,11 +277,23 @@ class World:
             for wire in self._wires:
                 wire.drain()
             return
+        if until is None:
+            self._ask_clock(clock.settle)
+        elif not (self._is_undisturbed and isinstance(clock, SteppedClock) and clock.run_ahead(until)):
+            self._ask_clock(partial(clock.advance, max(until, clock.now)))
+            self._is_undisturbed = self._only_waiting
+
+    def _catch_up(self) -> bool:
+        """Before anything reaches the server. Returns whether it was behind."""
+        clock, self._is_undisturbed = self.server.clock, False
+        if not (self.server.up and isinstance(clock, SteppedClock) and clock.is_ahead):
+            return False
+        self._ask_clock(clock.catch_up)
+        return True
+
+    def _ask_clock(self, request: Callable[[list[Connection]], None]) -> None:
         try:
-            if until is None:
-                clock.settle(self._wires)
-            else:
-                clock.advance(max(until, clock.now), self._wires)
+            request(self._wires)
         except NotPassed as error:
             self._read_log()
             if how := self.server.death(suspected=True):

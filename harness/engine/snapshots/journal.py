@@ -16,7 +16,7 @@ from harness.wire import Connection
 
 _METHODS = {
     "server": "boot stop kill stay_down connect new_log_lines unfinished_log death has_died",
-    "clock": "settle advance",
+    "clock": "settle advance run_ahead catch_up",
     "database": "query rows",
     "seeder": "saved_field",
     "connection": "send_line drain take flush new_turn allow_renewals close",
