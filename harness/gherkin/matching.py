@@ -21,6 +21,7 @@ from harness.gherkin import grammar, profile_phrases
 from harness.gherkin.scenarios import StepText
 
 _IN_ITS_STEP = "In this phrase's step: "
+_NO_STEP = "qzx zxq"
 
 
 @dataclass(frozen=True)
@@ -230,9 +231,10 @@ def _entry_for_all(phrase: str, entries: Sequence[LibraryPhrase]) -> LibraryPhra
 
 
 def is_defined(text: str) -> bool:
-    """Under any keyword."""
+    """Under any keyword. A definition that takes every text does not count: it would take prose too."""
     definitions = [definition for kind in the_step_registry.steps.values() for definition in kind]
-    return _best_match(text, [*definitions, *_from_profile.values()])[1] is not None
+    definitions = [each for each in [*definitions, *_from_profile.values()] if not each.match(_NO_STEP)]
+    return _best_match(text, definitions)[1] is not None
 
 
 def ignored_argument(step: StepText, meaning: Meaning) -> str | None:

@@ -170,3 +170,13 @@ def test_an_outline_without_examples_runs_once_beside_stubs_that_are_left_out(pr
     assert result.code == 0 and result.out.count("squeak") == 1, result
     both = project.behave("--name", "Whole|Stub")
     assert both.code == 1 and "have no rows" in both.out, both
+
+
+def test_a_definition_that_takes_every_text_turns_no_prose_into_a_step(project):
+    own_steps(project, "step('{anything}')(lambda context, anything: print('got', anything))")
+    text = "Feature: F\nBackground: a name\n* one\nScenario: S\nSome prose\n* two"
+    project.write("features/a.feature", text)
+    result = project.behave("--no-capture")
+    assert result.code == 0 and result.out.count("got ") == 2, result
+    project.write("features/a.feature", text.replace("Some prose", "I enter the game"))
+    assert "has no keyword" in project.behave().out
