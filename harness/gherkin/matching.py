@@ -139,9 +139,9 @@ class _Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
         super().__init__(body, phrase, "step")
         self.entry = entry
         self._source, self._converters = grammar.parse(phrase)
-        # Compiling every phrase would cost more than a scenario, so a plain word rules most out first.
-        words = re.findall(r"[a-z]+", re.sub(r"\{.*?\}|turns|times|rows|greyed", "", phrase.lower()))
-        self._word = max(words, key=len, default="")
+        # Compiling every phrase would cost more than a scenario, so its plain words rule most out first.
+        plain = re.sub(r"\{.*?\}|turns|times|rows|greyed", " ", phrase.lower())
+        self._words = re.findall(r"[a-z]{2,}", plain)
 
     @functools.cached_property
     def _regex(self) -> re.Pattern[str]:
@@ -151,7 +151,7 @@ class _Phrase(Matcher):  # type: ignore[misc]  # behave has no type annotations
         return self
 
     def check_match(self, step_text: str) -> list[Any] | None:
-        found = self._word in step_text.lower() and self._regex.fullmatch(step_text)
+        found = all(map(step_text.lower().__contains__, self._words)) and self._regex.fullmatch(step_text)
         if not found:
             return None
         return [
