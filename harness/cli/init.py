@@ -54,9 +54,10 @@ def run(args: argparse.Namespace) -> int:
     setting = f"profile = {profile.replace('%', '%%')}"
     files["behave.ini"] += f"\n[behave.userdata]\n{setting}\n".encode()
     files |= own | editor_files(loaded.phrases)
-    if (folder / ".gitignore").exists():
-        del files[".gitignore"]
     to_do = []
+    if (folder / ".gitignore").exists():
+        ignored = files.pop(".gitignore").decode().strip()
+        to_do.append(f".gitignore is left as it is. Add this line, unless it has it:\n  {ignored}")
     if not bundled:
         link = Path(os.path.relpath(folder.resolve() / SCHEMA, profile_file.parent)).as_posix()
         to_do.append(f"For editors to check {args.profile}, make this its first line:\n  #:schema ./{link}")
@@ -107,6 +108,9 @@ def _starter_profile(parent: str) -> str:
 def _write(folder: Path, files: dict[str, bytes]) -> None:
     if taken := [name for name in files if os.path.lexists(folder / name)]:
         raise CouldNotTell(f"{folder} already has {', '.join(taken)}. Nothing was written.")
+    folders = {folder / "fixtures", *(parent for name in files for parent in (folder / name).parents)}
+    if blocked := sorted(str(each) for each in folders if os.path.lexists(each) and not each.is_dir()):
+        raise CouldNotTell(f"{blocked[0]} is a file, and a folder is needed there. Nothing was written.")
     (folder / "fixtures").mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

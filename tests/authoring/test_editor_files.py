@@ -97,3 +97,16 @@ def test_a_file_of_the_users_is_never_overwritten(made, tmp_path):
     (made.path / "new" / SCHEMA).symlink_to(tmp_path / "outside")
     assert made.cli("init", "--refresh", ".").code == made.cli("init", "new").code == 2
     assert not (tmp_path / "outside").exists()
+
+
+def test_init_writes_nothing_if_a_file_is_where_a_folder_must_go(project):
+    project.write("new/steps", "mine")
+    result = project.cli("init", "new")
+    assert result.code == 2 and "new/steps is a file" in result.out, result
+    assert [each.name for each in (project.path / "new").iterdir()] == ["steps"]
+
+
+def test_init_says_what_a_gitignore_of_the_users_needs(project):
+    mine = project.write("new/.gitignore", "mine")
+    result = project.cli("init", "new")
+    assert result.code == 0 and "\n  .harness/\n" in result.out and mine.read_text() == "mine", result
