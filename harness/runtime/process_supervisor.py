@@ -75,7 +75,8 @@ class ProcessSupervisor:
         if not Path(job.directory).is_dir():
             raise CouldNotTell(f"The server's folder {job.directory} does not exist. See server.directory.")
         command = [_find_program(job.command[0], job.directory, env["PATH"]), *job.command[1:]]
-        if job.unbuffer and (stdbuf := _stdbuf()):
+        program = Path(job.directory, command[0])
+        if job.unbuffer and (stdbuf := _stdbuf()) and _uses_musl(stdbuf) == _uses_musl(program):
             command = [stdbuf, "-o0", *command]
         if job.launcher:
             command = [job.launcher, *command]
@@ -192,6 +193,14 @@ def _find_program(program: str, directory: str, search_path: str) -> str:
 @functools.cache
 def _stdbuf() -> str | None:
     return shutil.which("stdbuf") or shutil.which("gstdbuf")
+
+
+def _uses_musl(program: str | Path) -> bool:
+    """stdbuf's library is for its own C library, and musl refuses to start with another's."""
+    with contextlib.suppress(OSError), Path(program).open("rb") as file:
+        start = file.read(4096)
+        return start.startswith(b"\x7fELF") and b"/ld-musl-" in start
+    return False
 
 
 def _leave_to_parent() -> None:

@@ -31,8 +31,9 @@ def test_a_traced_program_is_stepped_with_no_privileges(request, name, kind, pro
 
 
 @pytest.mark.parametrize("clock", ["stepped", "real"])
-def test_a_build_with_address_sanitizer_starts(clock, project, tmp_path):
-    shutil.copy(runtimes.command("asan", tmp_path)[0], project / "server")
+@pytest.mark.parametrize("name", ["asan", "musl"])
+def test_a_build_that_is_particular_about_preloads_starts(name, clock, project, tmp_path):
+    shutil.copy(runtimes.command(name, tmp_path)[0], project / "server")
     assert play(game_in(project, clock=clock), 0) == 10
 
 
