@@ -118,18 +118,11 @@ class SnapshotPolicy:
         # Otherwise the cause may be the other scenarios' characters, or something that a step did and undid.
         if found.is_the_copys and not self._kind.at_ready:
             with suppress(NoCopy):
-                answers, inputs, _ = self._on_copy(journal)
-                self._judge(self._difference(answers, fresh, journal), inputs)
+                self._judge_copies(journal, fresh)
         return found.text
 
     def _check(self, journal: Journal, kind: Kind) -> str:
-        # Processes may race over a line of the log, and two fresh boots then agree by chance.
-        for _ in range(_TRIES):
-            answers, inputs, loss = self._on_copy(journal)
-            found = self._difference(answers, journal.answers, journal)
-            if loss or not (found and found.is_the_copys and found.may_vary):
-                break
-        self._judge(found, inputs)
+        found, inputs, loss = self._judge_copies(journal, journal.answers)
         if found:
             if found.is_the_copys:
                 return found.text
@@ -146,11 +139,20 @@ class SnapshotPolicy:
     def _difference(self, copy: Answers, fresh: Answers, journal: Journal) -> Difference | None:
         return difference(copy, fresh, lambda: self._on_fresh_boot(journal))
 
-    def _judge(self, found: Difference | None, inputs: Inputs) -> None:
+    def _judge_copies(
+        self, journal: Journal, fresh: Answers
+    ) -> tuple[Difference | None, Inputs, NoCopy | None]:
+        # Processes may race over a line of the log, and two fresh boots then agree by chance.
+        for _ in range(_TRIES):
+            answers, inputs, loss = self._on_copy(journal)
+            found = self._difference(answers, fresh, journal)
+            if loss or not (found and found.is_the_copys and found.may_vary):
+                break
         if found and found.is_the_copys:
             self._kind.decide(
                 inputs, self._setup.secrets.mask(f"a copy differed from a fresh boot: {found.text}")
             )
+        return found, inputs, loss
 
     def _on_copy(self, journal: Journal) -> tuple[Answers, Inputs, NoCopy | None]:
         """Also says why its template was lost, unless the scenario stopped the server."""
