@@ -1,7 +1,6 @@
 """Has one server's processes save their coverage in its scratch folder, and collects that."""
 
 import os
-import re
 import shutil
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -9,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from harness import processes
 from harness.coverage import python
 from harness.coverage.gcov import GcovReader
 from harness.coverage.lines import NOTHING_MEASURED, Coverage, Source, add_source
@@ -19,7 +19,7 @@ from harness.errors import CouldNotTell
 _VARIABLE = "MUD_HARNESS_COVERAGE"
 _MARK = "native.mark"
 _NATIVE_SIGNAL, _PYTHON_SIGNALS = 57, [58, 59]
-_PYTHON_TRACER = b"/coverage/tracer."
+_PYTHON_TRACER = "/coverage/tracer."
 # The C library lets no program block it. A frozen template has, and must not be signalled.
 _FROZEN_SIGNAL = 32
 _AT_EXIT = "%p-exit.gcov"  # GCC puts the pid in, and writes there in exit() and before an exec
@@ -98,25 +98,25 @@ class Meter:
     def save(self) -> None:
         """Due before the server is ended by a signal."""
         ancestor = self._ancestor()
-        for pid in _descendants(ancestor) if ancestor else ():
-            with suppress(FileNotFoundError, ProcessLookupError, PermissionError):  # It has just ended.
-                maps = Path(f"/proc/{pid}/maps").read_bytes()
-                if f"/{_MARK}".encode() in maps:
+        for pid in processes.descendants(ancestor) if ancestor else ():
+            with suppress(ProcessLookupError, PermissionError):  # It has just ended.
+                maps = processes.read(pid, "maps")
+                if f"/{_MARK}" in maps:
                     self._ask(pid, [_NATIVE_SIGNAL], "gcov")
                 if _PYTHON_TRACER in maps:
                     self._ask(pid, _PYTHON_SIGNALS, "lines")
 
     def _ask(self, pid: int, signals: list[int], suffix: str) -> None:
         """The handler of the first signal raises any other."""
-        status = _status(pid)
-        if _has(status["SigBlk"], _FROZEN_SIGNAL):
+        status = processes.status(pid)
+        if not status or _has(status["SigBlk"], _FROZEN_SIGNAL):
             return
         if all(_has(status["SigCgt"], signal) for signal in signals):  # Otherwise it would end the process.
             earlier = set(self._folder.glob(pattern := f"{pid}-*.{suffix}"))
             os.kill(pid, signals[0])
             deadline = time.monotonic() + _ANSWER_SECONDS
             while time.monotonic() < deadline:
-                if set(self._folder.glob(pattern)) - earlier or _status(pid)["State"] in "ZX":
+                if set(self._folder.glob(pattern)) - earlier or processes.has_ended(pid):
                     return
                 time.sleep(0.002)
         self._coverage.problem = (
@@ -125,18 +125,5 @@ class Meter:
         )
 
 
-def _status(pid: int) -> dict[str, str]:
-    return dict(re.findall(r"(?m)^(\w+):\s(\S*)", Path(f"/proc/{pid}/status").read_text(errors="replace")))
-
-
 def _has(mask: str, signal: int) -> bool:
     return bool(int(mask, 16) >> signal - 1 & 1)
-
-
-def _descendants(pid: int) -> list[int]:
-    children: list[int] = []
-    with suppress(OSError):
-        for thread in Path(f"/proc/{pid}/task").iterdir():
-            with suppress(OSError):
-                children += map(int, (thread / "children").read_text().split())
-    return [each for child in children for each in (child, *_descendants(child))]

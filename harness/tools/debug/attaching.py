@@ -4,9 +4,9 @@ import json
 import os
 import re
 import time
-from contextlib import suppress
 from pathlib import Path
 
+from harness import processes
 from harness.clock import SteppedClock
 from harness.engine.world import World
 from harness.profile import fill
@@ -54,14 +54,14 @@ class Debuggers:
         if any(_tracer_of(pid) not in ("", _TRACER) for pid in self._lines):
             return True
         ends = {f"0100007F:{port:04X}" for port in self._ports}
-        rows = map(str.split, _read(Path("/proc/net/tcp")).splitlines()) if ends else ()
+        rows = map(str.split, processes.read(os.getpid(), "net/tcp").splitlines()) if ends else ()
         return any(row[1] in ends and row[3] == _ESTABLISHED for row in rows)
 
     def have_stopped_the_server(self) -> bool:
         return any(
             f"({HELD_THREAD})" in stat or (") t " in stat and _tracer_of(pid) != _TRACER)
             for pid in self._lines
-            for stat in _thread_states(pid)
+            for stat in processes.read_threads(pid, "stat")
         )
 
     def _instruction(self, pid: int) -> str:
@@ -94,11 +94,11 @@ class Debuggers:
     def _load_debugpy(self, pid: int) -> str:
         """Its port, or else why there is none."""
         file = answer_file(self._world.server.workdir / ".clock", pid)
-        if not any(f"({OWN_THREAD})" in stat for stat in _thread_states(pid)):
+        if not any(f"({OWN_THREAD})" in stat for stat in processes.read_threads(pid, "stat")):
             return "its Python ignored PYTHONPATH, as with -E, -I or -S, or has no ctypes."
         os.kill(pid, LOAD_SIGNAL)
         deadline = time.monotonic() + _LOAD_SECONDS
-        while not (answer := _read(file)) and _status(pid, "State")[:1] not in ("", "Z"):
+        while not (answer := file.read_text() if file.exists() else "") and not processes.has_ended(pid):
             if time.monotonic() > deadline:
                 return f"it did not load in {_LOAD_SECONDS} s."
             time.sleep(0.02)
@@ -119,27 +119,10 @@ class Debuggers:
 
 def _name(pid: int) -> str:
     """The profile's name for it, or else its program's."""
-    variables = dict(each.partition("=")[::2] for each in _read(Path(f"/proc/{pid}/environ")).split("\0"))
-    program = _status(pid, "Name")
+    variables = dict(each.partition("=")[::2] for each in processes.read(pid, "environ").split("\0"))
+    program = processes.status(pid).get("Name", "")
     return one_line(program if program == _TRACER else variables.get("MUD_HARNESS_PROCESS", program))
 
 
 def _tracer_of(pid: int) -> str:
-    return _status(int(_status(pid, "TracerPid") or 0), "Name")
-
-
-def _thread_states(pid: int) -> list[str]:
-    with suppress(OSError):
-        return [_read(thread / "stat") for thread in Path(f"/proc/{pid}/task").iterdir()]
-    return []
-
-
-def _status(pid: int, field: str) -> str:
-    return f"\n{_read(Path(f'/proc/{pid}/status'))}".partition(f"\n{field}:\t")[2].partition("\n")[0]
-
-
-def _read(path: Path) -> str:
-    """Empty if its process has ended."""
-    with suppress(OSError):
-        return path.read_text(errors="replace")
-    return ""
+    return processes.status(int(processes.status(pid).get("TracerPid", 0))).get("Name", "")
