@@ -179,21 +179,23 @@ class World:
 
     def send(self, client: Client, command: str, proof: Proof | None = None) -> None:
         """A player's line. `proof` is what answers it, if not what the profile says."""
-        assert client.connection is not None
         self._take_in(client, flush=True)
         for wire in self._wires:
             wire.allow_renewals()
-        client.connection.send_line(command)
+        self._write(client, command)
         self.server.reporter.note_command(client.name, command, self._when())
         self.evidence.on_command(client.record, command, self.now, proof)
         client.record.turns.current.add_command(command, self.setup.secrets.mask)
         self.settle()
 
     def send_own(self, client: Client, command: str) -> None:
+        self._write(client, command)
+        self.evidence.on_sent(client.record, self.now)
+
+    def _write(self, client: Client, command: str) -> None:
         assert client.connection is not None
         self._catch_up()
         client.connection.send_line(command)
-        self.evidence.on_sent(client.record, self.now)
 
     def hang_up(self, client: Client, *, reset: bool = False) -> None:
         client.hung_up = client.hung_up or client.open
@@ -273,7 +275,8 @@ class World:
         clock = self.server.clock
         if clock.stepped and not self.server.up:
             if until is not None:
-                raise CouldNotTell("No game time can pass: the server is not running.")
+                why = f"{self.crash}{self._when()}, before the step that expects it" if self.crash else ""
+                raise CouldNotTell(f"No game time can pass: the server {why or 'is not running'}.")
             for wire in self._wires:
                 wire.drain()
             return
@@ -304,6 +307,8 @@ class World:
         """File what came, and raise what went wrong. Returns whether a command had to be sent."""
         when, now, clients = self._when(), self.now, self.clients
         death = self.server.death(suspected=any(not c.open and not c.record.leaving for c in clients))
+        if death:
+            self._catch_up()  # Only that shows the connections as closed.
         self._read_log()
         if self.log.has_new_finding:  # Its end may be on its way, and then the server's.
             is_fatal = self.server.reporter.await_finding()
@@ -312,13 +317,23 @@ class World:
         for client in clients:
             self._take_in(client, now=now)
         self.evidence.on_time(now)
-        sent = False
+        due = []
         for client in clients:
             if not client.open:
                 self.hang_up(client)
             elif client.held_since is None and (request := client.record.on_time(now)):
-                self.send_own(client, request.command.text)
-                sent = True
+                due.append((client, request.command.text))
+                self.evidence.on_sent(client.record, now)
+        try:
+            self._judge(clients, death, when)
+        finally:  # Only now, so that an invariant's query finds the server at rest.
+            for client, command in due:
+                self._catch_up()
+                if client.open:
+                    self._write(client, command)
+        return bool(due)
+
+    def _judge(self, clients: list[Client], death: str | None, when: str) -> None:
         if death and self.crash_allowed:
             self.crash = death
             self.log.excuse_fatal_finding()
@@ -329,7 +344,6 @@ class World:
             self.require_no_error(when)
         for client in clients:
             self._check_ended_turns(client)
-        return sent
 
     def _take_in(self, client: Client, *, now: int | None = None, flush: bool = False) -> None:
         now = self.now if now is None else now

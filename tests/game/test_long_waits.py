@@ -1,9 +1,12 @@
 """Turns of 5 s in a game whose only timer comes once an hour. The server need not hear of each."""
 
+import os
+import signal
+
 import pytest
 
 from harness.clock.sidecar import Sidecar
-from harness.errors import Failed
+from harness.errors import CouldNotTell, Failed
 from harness.game.game import world_of
 from harness.timeline import SECOND
 
@@ -68,3 +71,27 @@ def test_so_does_one_after_a_wait_that_failed(game, ann, monkeypatch):
 def test_so_does_a_keep_alive_within_it(game, ann):
     ann.wait(70)
     assert logged_at(game) == pytest.approx([102, 202, 302], abs=0.01)
+
+
+def test_a_death_within_it_closes_the_connections(game, ann, monkeypatch):
+    world = world_of(game)
+
+    def kill_late(turn, *_):
+        if turn.number == 50:
+            os.kill(pid, signal.SIGKILL)
+            assert world.server.death(suspected=True)
+
+    [pid] = world.server.clock.processes()
+    monkeypatch.setattr(world.invariants, "check_turn", kill_late)
+    game.allow_crash()
+    with pytest.raises(Failed, match=r"was closed on turn 5\d\. The server was killed by SIGKILL, before"):
+        ann.wait(100)
+
+
+def test_the_servers_own_wait_names_a_death_that_came_early(game, ann):
+    game.allow_crash()
+    ann.type("crash")
+    with pytest.raises(
+        CouldNotTell, match="the server exited with status 3, before the step that expects it"
+    ):
+        game.wait(5)

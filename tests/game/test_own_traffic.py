@@ -3,6 +3,7 @@
 import pytest
 
 from harness.errors import CouldNotTell, Failed
+from harness.game.game import world_of
 from tests.game.test_order import FENCE, PULSED
 
 POLLED = {"pattern": r"Health (?P<hp>\d+)", "vitals": "poll = 'score'"}
@@ -104,3 +105,18 @@ def test_no_fence_comes_between_a_players_commands_or_before_a_slow_question(in_
     player.type("y")
     player.expect_text("Sold")
     player.expect_vital_now("hp", 4)
+
+
+def test_an_invariant_is_checked_before_the_server_gets_a_keep_alive(toy, monkeypatch):
+    """Its query would race with what the server does about that."""
+    game = toy(turn="keep_alive = { send = 'look', seconds = 10 }")
+    ann = game.log_on("Ann")
+    ann.enter_game()
+    world, sent = world_of(game), []
+    connection = world.clients[0].connection
+    before = connection.bytes_sent
+    monkeypatch.setattr(
+        world.invariants, "check_turn", lambda *_: sent.append(connection.bytes_sent - before)
+    )
+    ann.wait(5)
+    assert [count / len("look\r\n") for count in sent[-5:]] == [0, 0, 1, 1, 2]
