@@ -26,6 +26,9 @@ def require_sound(runner: Any) -> None:
     """A bad step alone fails only its own scenario, but is listed when the run is refused anyway."""
     if problems := file_problems(runner):
         raise CouldNotTell(refusal([*problems, *step_problems(selected(runner))]))
+
+
+def warn(runner: Any) -> None:
     if dropped := listing(dropped_text(runner)):
         print(indent(dropped, "Warning: "), file=sys.stderr)
 

@@ -21,7 +21,7 @@ from harness.gherkin import grammar, profile_phrases
 from harness.gherkin.scenarios import StepText
 
 _IN_ITS_STEP = "In this phrase's step: "
-_NO_STEP = "qzx zxq"
+_NONSENSE = ("qzx", "qzx zxq", '7 "qzx", zxq?')
 
 
 @dataclass(frozen=True)
@@ -231,10 +231,18 @@ def _entry_for_all(phrase: str, entries: Sequence[LibraryPhrase]) -> LibraryPhra
 
 
 def is_defined(text: str) -> bool:
-    """Under any keyword. A definition that takes every text does not count: it would take prose too."""
-    definitions = [definition for kind in the_step_registry.steps.values() for definition in kind]
-    definitions = [each for each in [*definitions, *_from_profile.values()] if not each.match(_NO_STEP)]
-    return _best_match(text, definitions)[1] is not None
+    """Under any keyword."""
+    return _best_match(text, _all_definitions())[1] is not None
+
+
+def has_own_definition(text: str) -> bool:
+    """One that takes every text does not count, as it would take prose too."""
+    choosy = [each for each in _all_definitions() if not all(map(each.match, _NONSENSE))]
+    return _best_match(text, choosy)[1] is not None
+
+
+def _all_definitions() -> list[Any]:
+    return [*(each for kind in the_step_registry.steps.values() for each in kind), *_from_profile.values()]
 
 
 def ignored_argument(step: StepText, meaning: Meaning) -> str | None:
@@ -247,7 +255,7 @@ def ignored_argument(step: StepText, meaning: Meaning) -> str | None:
             "This step takes no table, so the one under it would be ignored. Remove it, "
             'or put "Examples:" above it if it is an outline\'s.'
         )
-    if step.table and step.table.open_rows and any(part.entry for part in meaning.parts):
+    if step.table and step.table.open_rows and (entry or meaning.inner):
         return (
             f'The row on line {step.table.open_rows[0]} does not end with "|", and would lose a cell. Add it.'
         )

@@ -14,7 +14,7 @@ from gherkin.dialect import DIALECTS
 from harness.errors import CouldNotTell, did_you_mean
 from harness.gherkin.keywords import keywords_of
 from harness.gherkin.lines import declared_language
-from harness.gherkin.problems import Problem
+from harness.gherkin.problems import OPEN_ROW, Problem
 from harness.gherkin.reader import Reader
 from harness.gherkin.scenarios import Scenario, scenario_from
 from harness.textfiles import read_text
@@ -99,7 +99,7 @@ class _NestedSteps:
             [*opening, *text.splitlines()], filename or "<string>", self.language, 1 - len(opening)
         )
         feature = reader.read()
-        for line, problem in reader.problems[:1]:
+        for line, problem in [*reader.problems, *((line, OPEN_ROW) for line in reader.open_rows)][:1]:
             raise CouldNotTell(f"Line {line} of the text given to execute_steps: {problem}")
         scenario, *others = feature.run_items
         first, *steps = scenario.steps

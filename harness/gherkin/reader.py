@@ -32,8 +32,9 @@ class Reader(Parser):
         super().__init__(built)
         self.stop_at_first_error = True  # so that each is raised at its line, where it can be mended
         self.problems: list[tuple[int, str]] = []  # each with its line
+        self.open_rows: list[int] = []  # the lines with text after their last bar, of all steps' tables
         self._lines = Lines(lines, first_line, self._keywords, lambda: built.fence)
-        self._typos = Typos(self._keywords, is_defined)
+        self._typos = Typos(self._keywords)
         self._context: ParserContext
         self._line = 0
         self._state = self._state_before_tags = self._state_after_step = 0  # the parser's
@@ -91,12 +92,16 @@ class Reader(Parser):
         match self._feed(token):
             case "TableRow":
                 self._check_row(text)
-            case "BackgroundLine" if is_defined(self._keywords.after_step(self._built.heading.name) or ""):
+            case "BackgroundLine" if self._is_a_step(self._built.heading.name):
                 self._note("This step would be taken for a name. Put it on a line of its own.")
             case "Other":
                 self._take_prose(text)
             case None if not self._feed_as_behave_reads(token):
                 self._mend(why_refused(text, self._built, self._keywords, self._typos), text)
+
+    def _is_a_step(self, text: str) -> bool:
+        step = self._keywords.after_step(text)
+        return step is not None and is_defined(step)
 
     def _feed_as_behave_reads(self, token: Token) -> bool:
         """A keyword in any letter case, a step below the examples, and ''' for a fence."""
@@ -136,6 +141,7 @@ class Reader(Parser):
         is_open = bool(rest) and not (fits and rest.startswith("#"))
         if is_open and closed and fits and self._built.heading.type != "examples":
             table.open_rows.append(self._line)  # Whether that will do depends on the step.
+            self.open_rows.append(self._line)
         elif is_open or not closed:
             self._note(OPEN_ROW)
             (table.rows[-1].cells if table.rows else table.headings).append(rest)

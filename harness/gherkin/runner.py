@@ -130,6 +130,7 @@ class Runner(behave.runner.Runner):  # type: ignore[misc]  # behave has no type 
             with self._recording_refusal():
                 self._prepare()
                 inspection.require_sound(self)
+                inspection.warn(self)
                 inspection.require_selection(self)
         except CouldNotTell as error:
             for formatter in self.formatters:

@@ -10,6 +10,7 @@ from behave.runner import the_step_registry
 from harness.errors import nearest
 from harness.gherkin.grammar import QUOTES, readable
 from harness.gherkin.keywords import Keywords, step_words_of_any_language
+from harness.gherkin.matching import has_own_definition, is_defined
 
 _LIST_MARK = re.compile(r"(?:[-+>\u2013\u2014\u2022\u00b7]|\d+[.)])\s*")
 # Those that set a quotation or a table off from the prose around it.
@@ -26,9 +27,8 @@ class Typo:
 
 
 class Typos:
-    def __init__(self, keywords: Keywords, defined: Callable[[str], bool]) -> None:
+    def __init__(self, keywords: Keywords) -> None:
         self._keywords = keywords
-        self._defined = defined
 
     def in_overview(self, text: str, below: Iterator[str]) -> Typo | None:
         """Under Feature, Rule or Examples, where a sentence may well begin with "When" or "And"."""
@@ -45,7 +45,7 @@ class Typos:
         if rest is None:
             return self.step(text, sure=False) if _has_value(text) else None
         is_prose = text.endswith(_SENTENCE_ENDS) or (text.startswith("*") and not _has_value(text))
-        if is_prose or not self._defined(rest.strip()):
+        if is_prose or not is_defined(rest.strip()):
             return None
         scenario = self._keywords.first("scenario")
         return Typo(f'This step is in no scenario, so it would never run. Put "{scenario}:" above it.', None)
@@ -61,7 +61,7 @@ class Typos:
         rest = (keywords.after_step(text) or "").strip()
         if not text[0].islower() or above.endswith((".", "!", "?", ":")):
             return False
-        if _has_value(rest) or "<" in rest or self._defined(rest) or _is_near_a_phrase(rest):
+        if _has_value(rest) or "<" in rest or is_defined(rest) or _is_near_a_phrase(rest):
             return False
         return any(keywords.recased(line) == line for line in below)  # The author gives steps a capital.
 
@@ -98,7 +98,8 @@ class Typos:
             return Typo('Put a space after the "*".', f"* {text[1:]}")
         mark = _LIST_MARK.match(text)
         bare = text[mark.end() :] if mark else text
-        if self._is_known(bare) and (not mark or sure or _has_value(bare)):
+        defined = is_defined if sure or _has_value(bare) else has_own_definition
+        if self._is_known(bare, defined) and (not mark or sure or _has_value(bare)):
             return Typo(f"This step has no keyword. Begin it with {self._choices()}.", f"* {bare}")
         if mark and (rest := keywords.after_step(bare)) is not None:
             if sure or self._is_known(rest):
@@ -110,14 +111,14 @@ class Typos:
                 return Typo(f'"{word}" has no step after it. Put the step on the same line.', None)
             if bare.lower().startswith(f"{word.lower()}:"):
                 return _mistyped(f"{word}:", word, rest[1:])
-        return self._before_known_step(bare) or self._with_wrong_first_word(bare, sure=sure)
+        return self._before_known_step(bare, defined) or self._with_wrong_first_word(bare, sure=sure)
 
-    def _before_known_step(self, text: str) -> Typo | None:
+    def _before_known_step(self, text: str, defined: Callable[[str], bool]) -> Typo | None:
         """A typo may split the keyword or join it to the step, so the step may begin at any letter."""
         longest = max(map(len, self._keywords.words))
         for cut in range(2, min(len(text), longest + 4)):
             meant = self._keywords.nearest_step(_letters(text[:cut]), 0.65)
-            if meant and self._is_known(text[cut:]):
+            if meant and self._is_known(text[cut:], defined):
                 typed = text[:cut] + text[cut:].partition(" ")[0]
                 return _mistyped(typed, meant, text[cut:])
         return None
@@ -143,11 +144,11 @@ class Typos:
             return not text.endswith(".") or _has_value(text)
         return not _MARGIN_MARK.match(text) and self.step(text, sure=False) is not None
 
-    def _is_known(self, text: str) -> bool:
+    def _is_known(self, text: str, defined: Callable[[str], bool] = is_defined) -> bool:
         text = text.strip()
         if text.endswith(_SENTENCE_ENDS):  # A sentence, unless the full stop follows a step's value.
-            return text[-2:-1] in tuple(QUOTES) and self._defined(text[:-1])
-        return bool(text) and self._defined(text)
+            return text[-2:-1] in tuple(QUOTES) and defined(text[:-1])
+        return bool(text) and defined(text)
 
     def _choices(self) -> str:
         *others, last = (f'"{word}"' for word in self._keywords.words[:5])

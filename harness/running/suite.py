@@ -50,6 +50,7 @@ class Suite(Run):
         tags: Sequence[str] = (),
         settings: Mapping[str, str] | None = None,
         refuse_broken_files: bool = True,
+        warn: bool = True,
         kept: Templates | None = None,
     ) -> None:
         runner = CommandRunner(paths, tags, settings or {})
@@ -58,6 +59,8 @@ class Suite(Run):
             super().__init__(runner, kept)
             if refuse_broken_files:
                 inspection.require_sound(runner)
+            if refuse_broken_files and warn:
+                inspection.warn(runner)
             cleanup.callback(self.stop)
             cleanup.callback(runner.stop)
             runner.start(self)

@@ -32,7 +32,7 @@ def main(channel: int, lifeline: int, inherited: Suite | None = None) -> None:
 
 def _serve(connection: Connection, inherited: Suite | None) -> None:
     spec, coming = connection.recv()
-    suite = inherited or Suite(spec.files, tags=spec.tags, settings=spec.settings)
+    suite = inherited or Suite(spec.files, tags=spec.tags, settings=spec.settings, warn=False)
     try:
         suite.expect_jobs(coming)
         while job := connection.recv():

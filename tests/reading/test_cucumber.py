@@ -10,8 +10,12 @@ import harness.steps  # noqa: F401
 from harness.errors import CouldNotTell
 from harness.gherkin.parsing import notes_on, parse_feature
 from harness.gherkin.scenarios import StepText, Table, scenario_text, step_from
-from tests.reading.support import SEED, feature, own_steps
+from tests.reading.support import SEED, feature, own_steps, reported
 
+# With this, each worker reads the files for itself.
+OWN_BEFORE_ALL = (
+    "from harness.hooks import *\nfrom harness import hooks\ndef before_all(c): hooks.before_all(c)"
+)
 ROWS = "Examples:\n| n |\n| 1 |\n| 2 |"
 VALID = {
     "examples under a scenario": feature(f"Given <n> rats\n{ROWS}"),
@@ -111,6 +115,7 @@ def test_a_written_scenario_is_read_back():
     ("text", "words"),
     [
         ('Given a\n"""\n1\n"""\n"""\n2\n"""', "Line 5 .* already has a doc string"),
+        ("Given a\n| b | c\n| 1 | 2", 'Line 2 .* does not end with "\\|"'),
         ("Gvien a", 'Line 1 .* Write "Given"'),
         ("| a |\nGiven a", "must begin with a step"),
         ("Given a\nScenario: S\nGiven b", "no heading"),
@@ -134,6 +139,11 @@ def test_an_own_step_gets_an_open_table_as_from_cucumber_with_a_warning(project)
     result = project.behave("--no-capture", "features/a.feature")
     warning = 'features/a.feature:4: What follows the last "|" of this row is dropped'
     assert result.code == 0 and "got ['Ann']" in result.out and f"Warning: {warning}" in result.out, result
+    project.write("environment.py", OWN_BEFORE_ALL)
+    project.write("features/b.feature", feature("Given a crew\n| name |"))
+    assert (
+        project.cli("run", "--jobs", "2", "features/a.feature", "features/b.feature").out.count(warning) == 1
+    )
     linted = project.cli("lint", "features/a.feature")
     assert linted.code == 2 and warning in linted.out and "1 problem" in linted.out, linted
 
@@ -142,20 +152,13 @@ def test_an_own_step_gets_an_open_table_as_from_cucumber_with_a_warning(project)
     "steps",
     [
         "Given a crew:\n| name | HP\n| Ann | 1",
-        "Given nested steps",
+        "Given an own crew:\n| name | HP\n| Ann | 1",
         "Given I add these <what>:\n| name | HP\n| Ann | 1\nExamples:\n| what |\n| characters |",
     ],
 )
-def test_no_library_step_gets_an_open_table(project, steps):
-    own_steps(
-        project,
-        """
-        step("nothing")(lambda context: None)
-        NESTED = "Given I add these characters:\\n| name | HP\\n| Ann | 1"
-        step("nested steps")(lambda context: context.execute_steps(NESTED))
-        """,
-    )
-    phrases = '[phrases]\n"a crew:" = ["nothing", "I add these characters:"]'
+def test_no_library_step_or_phrase_gets_an_open_table(project, steps):
+    own_steps(project, 'step("nothing")(lambda context: None)')
+    phrases = '[phrases]\n"a crew:" = ["nothing", "I add these characters:"]\n"an own crew:" = ["nothing"]'
     project.write("own.toml", f'extends = "reference"\n{phrases}')
     project.write("features/a.feature", feature(steps))
     result = project.behave("-D", "profile=own.toml", "features/a.feature")
@@ -180,3 +183,19 @@ def test_a_definition_that_takes_every_text_turns_no_prose_into_a_step(project):
     assert result.code == 0 and result.out.count("got ") == 2, result
     project.write("features/a.feature", text.replace("Some prose", "I enter the game"))
     assert "has no keyword" in project.behave().out
+
+
+@pytest.mark.parametrize("pattern", ["{anything}", "{who} {what}"])
+def test_nor_does_a_broad_one_hide_a_slip_around_a_keyword(project, pattern):
+    own_steps(project, f"step('{pattern}')(lambda context, **_: None)")
+    good = "Scenario: S\nThen Ann wakes"
+    slips = {
+        "no-colon": f"Scenario R\nThen Ann sleeps\n{good}",
+        "no-scenario": f"Then Ann sleeps\n{good}",
+        "name": f"Background: Then Ann sleeps\n{good}",
+        "numbered": "Scenario: S\n1. Then Ann sleeps\nThen Ann wakes",
+        "swapped": "Scenario: S\nTehn Ann sleeps\nThen Ann wakes",
+    }
+    for name, text in slips.items():
+        project.write(f"features/{name}.feature", f"Feature: F\n{text}")
+    assert reported(project.behave()).keys() == slips.keys()
