@@ -101,6 +101,11 @@ def answer(line):
             file.write("x")
     if line.startswith("call"):
         socket.create_connection(("127.0.0.1", int(line.split()[1]))).close()
+    if line.startswith("stumble") and is_copy():  # as a race would, so many times in all
+        with NOTES.with_name("stumbles").open("a") as file:
+            if file.tell() < int(line.split()[1]):
+                print("I stumbled.")
+            file.write("x")
     if line == "import":
         return f"It is {importlib.import_module('Ann').hp}."
     if line == "save":

@@ -44,6 +44,18 @@ def test_the_first_check_catches_a_copy_that_differs(little):
     assert little.servers() == ALL_FRESH
 
 
+@pytest.mark.parametrize(("times", "last_server"), [(3, "copy"), (4, "fresh")])
+def test_a_line_of_the_log_is_blamed_on_the_copy_in_four_tries_of_four(little, times, last_server):
+    little.scenarios(everyone() | {"Ann": scenario("Ann", 1, f'When I type "stumble {times}"')})
+    assert little.servers().split()[-1] == last_server
+
+
+@pytest.mark.parametrize(("times", "last_server"), [(4, "copy"), (5, "fresh")])
+def test_a_copy_gets_those_tries_after_a_failure_too(little, times, last_server):
+    little.scenarios(everyone() | {"Cat": scenario("Cat", 3, sees(f"stumble {times}", "Well done."))})
+    assert little.servers(code=1).split()[-1] == last_server
+
+
 @pytest.mark.parametrize("command", [["behave"], ["mud-harness", "run"]])
 def test_a_failure_that_only_a_copy_has_is_not_reported(little, command):
     little.scenarios(everyone() | {"Cat": scenario("Cat", 3, TELLS_ITS_KIND)})

@@ -94,8 +94,8 @@ def test_tinymux(tmp_path):
 
 @pytest.mark.soak
 @needs("tinymux")
-def test_a_race_over_a_line_of_the_log_is_not_blamed_on_the_copy(tmp_path):
-    """TinyMUX logs its helper's end only if it hears of that before its own."""
+def test_tinymux_logs_the_same_at_every_stop(tmp_path):
+    """It logs its helper's end only if it hears of that before its own, so the example fixes the order."""
     project = Example("tinymux", tmp_path)
     text = (project.path / "features/server.feature").read_text()
     head, *scenarios = text.split("  Scenario: ")
