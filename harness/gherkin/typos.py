@@ -111,7 +111,7 @@ class Typos:
                 return Typo(f'"{word}" has no step after it. Put the step on the same line.', None)
             if bare.lower().startswith(f"{word.lower()}:"):
                 return _mistyped(f"{word}:", word, rest[1:])
-        return self._before_known_step(bare, defined) or self._with_wrong_first_word(bare, sure=sure)
+        return self._before_known_step(bare, defined) or self._with_wrong_first_word(bare, defined, sure=sure)
 
     def _before_known_step(self, text: str, defined: Callable[[str], bool]) -> Typo | None:
         """A typo may split the keyword or join it to the step, so the step may begin at any letter."""
@@ -123,12 +123,12 @@ class Typos:
                 return _mistyped(typed, meant, text[cut:])
         return None
 
-    def _with_wrong_first_word(self, text: str, *, sure: bool) -> Typo | None:
+    def _with_wrong_first_word(self, text: str, defined: Callable[[str], bool], *, sure: bool) -> Typo | None:
         if len(text.split()) < 2:
             return None
         typed, rest = text.split(None, 1)
         first = _letters(typed)
-        if self._is_known(rest) and (
+        if self._is_known(rest, defined) and (
             sure or _has_value(rest) or typed.lower() in step_words_of_any_language()
         ):
             return Typo(f'"{typed}" is not a keyword. Write {self._choices()}.', f"* {rest}")
@@ -191,4 +191,4 @@ def _letters(text: str) -> str:
 
 
 def _has_value(text: str) -> bool:
-    return any(quote in text for quote in QUOTES)
+    return any(quote in text.replace(f"\\{quote}", "") for quote in QUOTES)

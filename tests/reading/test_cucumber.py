@@ -177,7 +177,8 @@ def test_an_outline_without_examples_runs_once_beside_stubs_that_are_left_out(pr
 
 def test_a_definition_that_takes_every_text_turns_no_prose_into_a_step(project):
     own_steps(project, "step('{anything}')(lambda context, anything: print('got', anything))")
-    text = "Feature: F\nBackground: a name\n* one\nScenario: S\nSome prose\n* two"
+    prose = 'Some prose\nA word on it\nWrite \\" for a quote'
+    text = f"Feature: F\nBackground: a name\n* one\nScenario: S\n{prose}\n* two"
     project.write("features/a.feature", text)
     result = project.behave("--no-capture")
     assert result.code == 0 and result.out.count("got ") == 2, result
