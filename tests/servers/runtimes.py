@@ -15,10 +15,10 @@ IN_C = {
     "static-musl": ("musl-gcc", "-static"),
     "asan": ("gcc", "-fsanitize=address"),
 }
-IN_EVERY_RUN = (*IN_C, "dotnet-10", "ruby", "go", "cgo", "node")
+IN_EVERY_RUN = (*IN_C, "dotnet-10", "mono", "ruby", "go", "cgo", "node")
 IN_SOAK = ("dotnet-8", "java", "erlang")
 # These roll dice on whichever thread is free.
-NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "go", "cgo", "java", "erlang"}
+NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "mono", "go", "cgo", "java", "erlang"}
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <OutputType>Exe</OutputType><TargetFramework>net{version}.0</TargetFramework><UseAppHost>false</UseAppHost>
 <InvariantGlobalization>true</InvariantGlobalization><NuGetAudit>false</NuGetAudit>
@@ -36,6 +36,9 @@ def command(name, folder, seed=1):
         return _go(folder, dynamic=name == "cgo")
     if name.startswith("dotnet-"):
         return _dotnet(folder, name.removeprefix("dotnet-"))
+    if name == "mono":
+        program = _build(folder / "server.exe", ["mcs", "-out:server.exe", FOLDER / "mono.cs"])
+        return ["env", "MONO_DISABLE_SHARED_AREA=1", "mono", program]
     if name == "java":
         _build(folder / "Java.class", ["javac", "-d", folder, FOLDER / "Java.java"])
         return ["java", "-XX:+PerfDisableSharedMem", "-cp", str(folder), "Java"]

@@ -8,9 +8,18 @@
 enum { READS_BEFORE_FAST_CREEP = 140000, SLOW_CREEP = 10, FAST_CREEP = 1000 };
 static _Atomic nanos crept_to;
 
+/* Mono reads the clock that often just to compile a large program. A timer that it then set between two
+ * milliseconds would make it spin before every round, in a race with its pool. So it sees whole ones. */
+extern void mono_jit_init(void) __attribute__((weak, visibility("default")));
+
+static nanos now_or(nanos later) {
+    nanos now = state->settings.now;
+    return later > now ? later : now;
+}
+
 static nanos seen_now(void) {
-    nanos now = state->settings.now, crept = crept_to;
-    return crept > now ? crept : now;
+    nanos crept = crept_to;
+    return now_or(mono_jit_init ? crept - crept % MILLISECOND : crept);
 }
 
 static nanos read_game_time(struct spin *spin) {
@@ -18,7 +27,7 @@ static nanos read_game_time(struct spin *spin) {
     if (++spin->reads > READS_BEFORE_CREEP) {
         nanos step = spin->reads > READS_BEFORE_FAST_CREEP ? FAST_CREEP : SLOW_CREEP;
         nanos crept = crept_to;
-        atomic_compare_exchange_strong(&crept_to, &crept, seen_now() + step);
+        atomic_compare_exchange_strong(&crept_to, &crept, now_or(crept) + step);
     }
     return seen_now();
 }
