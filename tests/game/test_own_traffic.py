@@ -34,6 +34,15 @@ def test_the_replies_to_a_poll_and_a_fence_are_not_seen(in_toy):
         player.expect_never(ours)
 
 
+@pytest.mark.parametrize(("flags", "verdict"), [((), Failed), (PULSED, CouldNotTell)])
+def test_a_line_like_a_poll_that_was_answered_is_not_lost_as_its_echo(in_toy, flags, verdict):
+    player = in_toy(*flags, **POLLED)
+    player.wait(2)
+    player.type("recite score")
+    with pytest.raises(verdict, match='"score"'):
+        player.expect_no_text("score")
+
+
 def test_the_players_own_use_of_those_commands_is_seen(in_toy):
     player = in_toy(*PULSED, turn=FENCE, **POLLED)
     for command, reply in [("time", "It is noon."), ("score", "good spirits")]:

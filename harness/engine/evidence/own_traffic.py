@@ -39,6 +39,7 @@ class OwnTraffic:
         self.at_login = False  # whether that is a prompt of the login
         self.doubtful: list[str] = []  # lines hidden as echoes that may have been the game's own
         self._echoes: list[Command] = []
+        self._unsure: set[Command] = set()  # of those, where the line may be the game's own
         self._timings = timings
         self._question = profile.turn.question
         login = profile.login
@@ -82,8 +83,11 @@ class OwnTraffic:
         self._echoes = [echo for echo in self._echoes if echo.may_echo and now <= echo.given_up_at]
         for command in self._echoes[:]:
             if span := self._find_echo(command, text, prompts, now):
+                if command in self._unsure:
+                    self.doubtful.append(text[slice(*span)])
                 text = _hide(text, *span)
                 self._echoes.remove(command)
+        self._unsure.intersection_update(self._echoes)
         return text
 
     def _find_echo(
@@ -102,7 +106,7 @@ class OwnTraffic:
             elif behind_prompt or _PUNCTUATION.fullmatch(text, 0, start):
                 return start, end.end()
             elif now > command.sent_at:  # It follows chatter, or is a line of the reply.
-                self.doubtful.append(text[start : end.end()])
+                self._unsure.add(command)
                 return start, end.end()
         return None
 
@@ -122,7 +126,11 @@ class OwnTraffic:
                 text = _hide(text, *_lines_of(request.reply, prompts))
             elif request.pattern or not (read or request.purpose == "keep-alive"):
                 continue
-            request.command.answered_at = request.command.replied_by = now
+            command = request.command
+            command.answered_at = command.replied_by = now
+            # An echo comes before its reply, but a later reading may have been only chatter's prompt.
+            command.may_echo = now > command.sent_at and request.purpose != "fence"
+            self._unsure.add(command)
             answered.append(request)
         self.awaited = [request for request in self.awaited if request not in answered]
         return text, answered
