@@ -99,7 +99,7 @@ class Typos:
         mark = _LIST_MARK.match(text)
         bare = text[mark.end() :] if mark else text
         defined = is_defined if sure or _has_value(bare) else has_own_definition
-        if self._is_known(bare, defined) and (not mark or sure or _has_value(bare)):
+        if self._is_known(bare, defined):
             return Typo(f"This step has no keyword. Begin it with {self._choices()}.", f"* {bare}")
         if mark and (rest := keywords.after_step(bare)) is not None:
             if sure or self._is_known(rest):

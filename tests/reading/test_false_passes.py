@@ -22,6 +22,7 @@ BROKEN = {
     "other-word": (feature(f"Assuming {HP}\n{SEED}"), 3, '"Assuming" is not a keyword'),
     "numbered": (feature(f"1. {SEED}"), 3, 'Remove "1."'),
     "bullet": (feature(f"\u2022 {SEED}"), 3, 'Remove "\u2022"'),
+    "bullet-for-keyword": (feature(f"- I enter the game\n{SEED}"), 3, "has no keyword"),
     "bare-keyword": (feature(f"Given\n{SEED}"), 3, "has no step after it"),
     "glued-star": (feature(f"*{HP}\n{SEED}"), 3, 'a space after the "*"'),
     "after-doc-string": (feature(f'{SEED}\n"""\nx\n""" Then {HP}'), 6, "would be lost"),
