@@ -30,6 +30,7 @@ class Idle(NamedTuple):
     now: int
     fired: bool
     next_due: int
+    orderly_exits: int  # how many of the server's processes have ended well
     ends: list[ServerEnd]
 
 
@@ -56,8 +57,9 @@ class Ending(NamedTuple):
 def parse_report(line: str) -> Idle | Busy:
     word, now, fired, rest = line.split(" ", 3)
     if word == "idle":
-        next_due, *ends = rest.split()
-        return Idle(int(now), fired == "1", int(next_due), [ServerEnd(*map(int, e.split(","))) for e in ends])
+        next_due, orderly_exits, *each_end = rest.split()
+        ends = [ServerEnd(*map(int, end.split(","))) for end in each_end]
+        return Idle(int(now), fired == "1", int(next_due), int(orderly_exits), ends)
     kind, port, detail, process = rest.split(" ", 3)
     return Busy(int(now), fired == "1", kind, int(port), detail, process)
 

@@ -53,6 +53,7 @@ class SteppedClock:
         self._report: Idle | Busy | None = None
         self._has_settled = False
         self._found_no_timer = False
+        self._orderly_exits = 0
         self._last_check = 0.0
 
     @property
@@ -80,6 +81,7 @@ class SteppedClock:
         """Prepares one start of the server. `path` gives a path as the server sees it."""
         self.close()
         self._launches += 1
+        self._orderly_exits = 0
         self.endings.clear()
         state = write_state(
             self._folder,
@@ -120,6 +122,13 @@ class SteppedClock:
     def sleeps_past(self, moment: int) -> bool:
         """Whether the server was idle at the last look, with no timer due by then."""
         return isinstance(self._report, Idle) and self._report.next_due > moment
+
+    def has_seen_an_exit(self) -> bool:
+        """An orderly one, since the last call. `endings` has the others."""
+        before = self._orderly_exits
+        if isinstance(self._report, Idle):
+            self._orderly_exits = self._report.orderly_exits
+        return self._orderly_exits != before
 
     def ask_for_stacks(self) -> None:
         """Of a server that hangs. It may interrupt the server's waits."""

@@ -95,3 +95,14 @@ def test_the_servers_own_wait_names_a_death_that_came_early(game, ann):
         CouldNotTell, match="the server exited with status 3, before the step that expects it"
     ):
         game.wait(5)
+
+
+@pytest.mark.parametrize("again", range(5))
+def test_an_orderly_exit_with_nobody_on_is_known_at_once(game, ann, again):
+    """Known only at the next look, it would make two runs differ."""
+    ann.type("retire")
+    ann.expect_text("In a minute.")
+    ann.drop_connection()
+    server = world_of(game).server
+    server.clock.advance(server.clock.now + 100 * SECOND, [])
+    assert server.death() == "exited with status 0"

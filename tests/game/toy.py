@@ -194,6 +194,9 @@ class Client:
         elif line == "crash":
             print("out of cheese", flush=True)
             os._exit(3)
+        elif line == "retire":
+            at(time.monotonic() + 60, os._exit, 0)
+            self.prompt("In a minute.\r\n")
         elif line == "hang":
             select.select([], [], [])
         elif line == "quit":

@@ -49,6 +49,10 @@ bool take_crash(struct ending *ending) {
     return true;
 }
 
+static int orderly_exits;
+
+int count_orderly_exits(void) { return orderly_exits; }
+
 bool take_ending(struct ending *ending) {
     if (take_crash(ending)) return true;
     for (int i = 0; i < USED(members); i++) {
@@ -64,6 +68,7 @@ bool take_ending(struct ending *ending) {
         if (failed) describe(member, ending);
         release(member);
         if (failed) return true;
+        orderly_exits++;
     }
     return false;
 }

@@ -18,7 +18,7 @@
  *   discard                  done
  *
  * A report comes within REPORT_INTERVAL, and is one of:
- *   idle NOW FIRED NEXT_DUE [ID,RECEIVED,WRITTEN,UNREAD,CONGESTED]...
+ *   idle NOW FIRED NEXT_DUE ORDERLY_EXITS [ID,RECEIVED,WRITTEN,UNREAD,CONGESTED]...
  *   busy NOW FIRED WORD PORT DETAIL PROCESS
  *   busy NOW FIRED ended 0 STATUS NAME                 once for each death: see endings.c */
 #include <arpa/inet.h>
@@ -56,8 +56,8 @@ static void report_ending(int fd, bool fired, const struct ending *ending) {
 static void report_idle(int fd, bool fired) {
     const struct timer *next = earliest_timer();
     char heading[96];
-    snprintf(heading, sizeof heading, "idle %" PRId64 " %d %" PRId64, (nanos)state->settings.now, fired,
-             next ? next->due : NEVER);
+    snprintf(heading, sizeof heading, "idle %" PRId64 " %d %" PRId64 " %d", (nanos)state->settings.now, fired,
+             next ? next->due : NEVER, count_orderly_exits());
     report_players(fd, heading);
 }
 

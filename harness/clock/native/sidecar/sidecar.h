@@ -66,6 +66,7 @@ struct ending {
 void note_uncollected(int pid);
 bool take_crash(struct ending *ending);
 bool take_ending(struct ending *ending); /* only while the server is idle */
+int count_orderly_exits(void);            /* of members, so far */
 
 /* stacks.c */
 void collect_stacks(void);
