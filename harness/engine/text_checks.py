@@ -193,4 +193,6 @@ def require_no_doubt(world: World, client: Client, sought: Sought, text: str, st
 
 def _since(client: Client) -> str:
     last = client.record.commands.last
+    if last and last.text == client.values["password"]:
+        return "after logging on"
     return f'after typing "{last.text}"' if last else "after connecting"

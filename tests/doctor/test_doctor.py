@@ -24,6 +24,15 @@ def assert_stopped_at(result, part, evidence):
     assert evidence in after, result
 
 
+def test_a_failed_boot_shows_its_first_lines_and_only_advice_that_can_help(project):
+    server = "print('No master file')\nprint('Goodbye\\n' * 30)\nraise SystemExit(1)"
+    result = examine(project, server=server)
+    assert_stopped_at(result, "start", "Its first lines:\n    No master file")
+    assert "start_mid_second" in result.out
+    already = PROFILE.replace("[server]", "[server]\nstart_mid_second = true")
+    assert "start_mid_second" not in examine(project, already, server).out
+
+
 def test_the_default_profile_is_healthy(project):
     result = project.cli("doctor", "--slow", "drink balm")
     assert result.code == 0, result

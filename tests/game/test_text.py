@@ -92,3 +92,8 @@ def test_the_negative_waits_for_a_queued_command_that_a_free_one_overtook(in_toy
     player.type("look")
     with pytest.raises(Failed, match="and expected not to"):
         player.expect_no_text("You are heard.")
+
+
+def test_a_failure_does_not_name_the_password_as_the_last_command(toy):
+    with pytest.raises(Failed, match='Did not see "Welcome" after logging on'):
+        toy().log_on("Ann").expect_text("Welcome")

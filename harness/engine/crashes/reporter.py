@@ -16,7 +16,7 @@ from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.runtime import LOST_CONTAINER, Runtime, is_crash
 from harness.timeline import SECOND, LogLine
 
-_LAST_LINES = 12
+_FIRST_LINES, _LAST_LINES = 6, 12
 _KEPT_LINES = 4000  # Python's traceback of an endless recursion can have 3,000.
 _ORDER = ", innermost first:"
 _REPORT_LINES = 400
@@ -86,7 +86,9 @@ class Reporter:
         self._collect_log()
         text = f"The server {how}{self._sanitizers_word()}{when if was_ready else ' before it was ready'}."
         verdict = Failed if was_ready and not how.startswith(LOST_CONTAINER) else CouldNotTell
-        return verdict(f"{text}{self._command()}{self._of_death(how)}")
+        return verdict(
+            f"{text}{self._command()}{self._of_death(how)}{'' if was_ready else self._first_lines()}"
+        )
 
     def require_clean_stop(self, crashes: Sequence[str]) -> None:
         # A sanitizer or the game's own handler turns a crash into status 1, as many games do with SIGTERM.
@@ -122,11 +124,15 @@ class Reporter:
         self._collect_log()
         lines = [line.text for line in list(self._lines)[-_LAST_LINES:]]
         lines += [text for _, text in self._runtime.unfinished_log()]
-        if not lines:
-            return "\n\nIt printed nothing."
-        return "\n\nIts last lines:\n" + "\n".join(
-            f"  {self._setup.secrets.mask(line)[:300]}" for line in lines
-        )
+        return self._listing("Its last lines", lines) if lines else "\n\nIt printed nothing."
+
+    def _first_lines(self) -> str:
+        """A boot's first complaint is often the cause, and the last lines only its result."""
+        lines = [line.text for line in list(self._lines)[:-_LAST_LINES][:_FIRST_LINES]]
+        return self._listing("Its first lines", lines) if lines and len(self._lines) < _KEPT_LINES else ""
+
+    def _listing(self, title: str, lines: list[str]) -> str:
+        return f"\n\n{title}:\n" + "\n".join(f"  {self._setup.secrets.mask(line)[:300]}" for line in lines)
 
     def of_hang(self) -> str:
         last_lines = self.last_lines()  # Asking for stacks may make it log more.

@@ -15,6 +15,7 @@ from harness.report.text import first_difference, label
 from harness.tools.doctor.commands import Commands
 from harness.tools.doctor.dice import check_dice, unrepeatable
 from harness.tools.doctor.finding import Finding
+from harness.tools.doctor.hiding import check_hiding
 from harness.tools.doctor.listener import Listener
 from harness.tools.doctor.rounds import Rounds
 from harness.tools.doctor.snapshots import check_snapshots
@@ -27,15 +28,16 @@ _SEEDED_MAX_HP = 200
 _IDLE_TURNS = 4
 _UNSHARED = {"server.shared": "false"}
 
+_WHOLE_SECOND = " A server that aborts on a whole second, as LDMud does, needs server.start_mid_second."
 _ADVICE = {
     "profile": "Mend the profile or the setting that is named.",
-    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture). "
-    "A server that aborts on a whole second, as LDMud does, needs server.start_mid_second.",
+    "start": "Check server.command, and what it needs: server.env, server.directory, a fixture (--fixture).",
     "ready": "Set server.ready to a pattern for a line that the server prints once it listens.",
     "clock": "Until that is mended, --clock real works on any server.",
     "seeding": "Check the fixture (--fixture), and [database] or [seeding], against the game.",
     "login": "Make each expect of login.log_on match the prompt shown. For an existing account, give --name.",
-    "vitals": "Make login.enter_game lead into the game, and [vitals] match what it sends there.",
+    "vitals": "Make login.enter_game lead into the game, and [vitals] match what it sends there. "
+    "If the game shows them only when asked, name that command in vitals.poll.",
     "turn length": "Set turn.seconds to the game's round, and any turn.marker to what ends one.",
     "dice": "Give --roll a command that can be typed on each of ten turns.",
 }
@@ -60,14 +62,14 @@ def examine(
     try:
         yield from examination.findings(roll)
     except NotPassed as error:
-        yield Finding(examination.part, "failed", str(error), _ADVICE.get(examination.part, ""))
+        yield Finding(examination.part, "failed", str(error), examination.advice.get(examination.part, ""))
 
 
 class _Examination:
     def __init__(
         self, create: Callable[..., Game], fixtures: list[str], name: str | None, slow: str | None
     ) -> None:
-        self.part = "profile"
+        self.part, self.advice = "profile", dict(_ADVICE)
         self._create = create
         self._fixtures = fixtures
         self._name = name
@@ -103,6 +105,8 @@ class _Examination:
 
     def _booting(self, game: Game) -> Iterator[Finding]:
         self.part, setup = "start", world_of(game).setup
+        if not setup.profile.server.start_mid_second:
+            self.advice["start"] += _WHOLE_SECOND
         self._use_fixtures(game)
         try:
             game.start()
@@ -139,6 +143,7 @@ class _Examination:
             yield Finding(self.part, "not checked", "the profile has none")
             self.part, idle = "replies", listener.listen(_IDLE_TURNS * world.timings.turn)
             yield from Commands(listener, idle).findings(self._slow)
+            yield from check_hiding(listener, idle)
             return
         yield self._ok(", ".join(f"{label(vital)} {value}" for vital, value in listener.first.vitals.items()))
         if wounded and (hp := listener.first.vitals.get("hp", _SEEDED_HP)) != _SEEDED_HP:
@@ -171,6 +176,7 @@ class _Examination:
                 yield Finding("seeded HP", "ok", f"it arrives, but {detail}")
         self.part = "replies"
         yield from Commands(rested(), rounds.idle).findings(self._slow)
+        yield from check_hiding(rested(), rounds.idle)
 
     def _enter(self, game: Game) -> Player:
         name, _ = self._seed(game)

@@ -74,7 +74,9 @@ class Rounds:
         if not self._listener.profile.turn.marker and (timer := self._slower_timer(period, slack)):
             return finding("not checked", f"nothing marks a round, and the vitals change with the {timer}")
         detail = f"{what} every {seconds(period)} s, and the profile's turn is {seconds(turn)} s."
-        advice = "If those are a tick and a combat round, keep the turn, and list both under [timers]."
+        advice = (
+            "If those are a tick and a combat round, keep the turn, and list both under [timers]. Otherwise:"
+        )
         return finding("failed", detail, advice * (period > turn), {"turn.seconds": seconds(period)})
 
     def _slower_timer(self, period: float, slack: int) -> str | None:
