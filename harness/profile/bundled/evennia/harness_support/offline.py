@@ -1,6 +1,7 @@
 """The game's code and database, without a running server."""
 # mypy: disable-error-code="import-not-found, import-untyped"
 
+import gc
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -20,6 +21,7 @@ def loaded_game() -> Iterator[None]:
 
     django.setup()
     evennia._init()
+    gc.freeze()  # Searching all that for garbage, at the exit too, would take longer than seeding.
     # Evennia logs an exception in a game's hook, and goes on with half a character.
     globalLogPublisher.addObserver(note)  # type: ignore[arg-type]
     tickers = evennia.TICKER_HANDLER
