@@ -34,13 +34,20 @@ def test_the_replies_to_a_poll_and_a_fence_are_not_seen(in_toy):
         player.expect_never(ours)
 
 
-@pytest.mark.parametrize(("flags", "verdict"), [((), Failed), (PULSED, CouldNotTell)])
-def test_a_line_like_a_poll_that_was_answered_is_not_lost_as_its_echo(in_toy, flags, verdict):
-    player = in_toy(*flags, **POLLED)
+@pytest.mark.parametrize(
+    ("flags", "sections", "poll", "verdict"),
+    [
+        ((), POLLED, "score", Failed),
+        (PULSED, POLLED, "score", CouldNotTell),
+        (("--rounds-send", "nothing"), {"vitals": "poll = 'look'"}, "look", CouldNotTell),
+    ],
+)
+def test_a_line_like_an_answered_poll_is_not_lost_as_its_echo(in_toy, flags, sections, poll, verdict):
+    player = in_toy(*flags, **sections)
     player.wait(2)
-    player.type("recite score")
-    with pytest.raises(verdict, match='"score"'):
-        player.expect_no_text("score")
+    player.type(f"recite {poll}")
+    with pytest.raises(verdict, match=f'"{poll}"'):
+        player.expect_no_text(poll)
 
 
 def test_the_players_own_use_of_those_commands_is_seen(in_toy):

@@ -128,8 +128,9 @@ class OwnTraffic:
                 continue
             command = request.command
             command.answered_at = command.replied_by = now
-            # An echo comes before its reply, but a later reading may have been only chatter's prompt.
-            command.may_echo = now > command.sent_at and request.purpose != "fence"
+            # An echo comes before its reply. But a prompt, or a later reading, may have had another cause.
+            is_sure = now == command.sent_at and request.reply and not _is_prompt(request.reply)
+            command.may_echo = not (is_sure or request.purpose == "fence")
             self._unsure.add(command)
             answered.append(request)
         self.awaited = [request for request in self.awaited if request not in answered]
@@ -162,6 +163,10 @@ class OwnTraffic:
 
 def _line_start(text: str, place: int, prompts: Sequence[int]) -> int:
     return max([text.rfind("\n", 0, place) + 1, *(prompt for prompt in prompts if prompt <= place)])
+
+
+def _is_prompt(match: re.Match[str]) -> bool:
+    return match[0].rstrip().endswith(">") or match.string.find("\n", match.end() - 1) < 0
 
 
 def _lines_of(match: re.Match[str], prompts: Sequence[int]) -> tuple[int, int]:
