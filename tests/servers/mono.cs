@@ -10,6 +10,8 @@ using System.Threading;
 static class Game
 {
     static readonly Random Dice = new Random();
+    // One for all, since Mono's pool may swap two that are due at one instant.
+    static readonly System.Timers.Timer Rounds = new System.Timers.Timer(5000);
 
     static void Main(string[] args)
     {
@@ -24,7 +26,8 @@ static class Game
     static void Serve(TcpClient client)
     {
         var reader = new StreamReader(client.GetStream());
-        Action<string> send = text => client.Client.Send(Encoding.ASCII.GetBytes(text));
+        SocketError closed;
+        Action<string> send = text => client.Client.Send(Encoding.ASCII.GetBytes(text), 0, text.Length, 0, out closed);
         foreach (var question in new[] { "Name: ", "Password: ", "Command: " })
         {
             send(question);
@@ -32,21 +35,18 @@ static class Game
         }
         var hp = 10;
         var rolling = false;
-        using (var rounds = new System.Timers.Timer(5000))
+        Rounds.Elapsed += delegate
         {
-            rounds.Elapsed += delegate
-            {
-                hp = Math.Min(hp + 1, 30);
-                if (rolling) send($"\r\nYou roll {Dice.Next(1000000)}.");
-                send($"\r\nHP: {hp}/30> ");
-            };
-            rounds.Start();
-            send($"HP: {hp}/30> ");
-            for (string line; (line = reader.ReadLine()) != null;)
-            {
-                rolling |= line == "roll";
-                send($"You typed: {line}\r\nHP: {hp}/30> ");
-            }
+            hp = Math.Min(hp + 1, 30);
+            if (rolling) send($"\r\nYou roll {Dice.Next(1000000)}.");
+            send($"\r\nHP: {hp}/30> ");
+        };
+        Rounds.Start();
+        send($"HP: {hp}/30> ");
+        for (string line; (line = reader.ReadLine()) != null;)
+        {
+            rolling |= line == "roll";
+            send($"You typed: {line}\r\nHP: {hp}/30> ");
         }
     }
 }
