@@ -1,4 +1,5 @@
 import itertools
+import os
 import platform
 import shutil
 import subprocess
@@ -68,7 +69,7 @@ def rig(new_rig):
 
 @pytest.fixture
 def busy_cores():
-    spin = "import time\nend = time.monotonic() + 120\nwhile time.monotonic() < end: pass"
+    spin = f"import os\nwhile os.getppid() == {os.getpid()}: sum(range(10_000))"
     spinners = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(2)]
     yield
     for spinner in spinners:

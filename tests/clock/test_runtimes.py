@@ -48,6 +48,25 @@ def test_dice_repeat_on_busy_cores(name, new_rig, built, busy_cores):
     assert len({rolls(new_rig, built, name, 1) for _ in range(30)}) == 1
 
 
+def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(new_rig):
+    """Its threads race for that job. The one that has it sleeps in ppoll, and the others on a condition."""
+    game = """
+        listener = TCPServer.new("127.0.0.1", ARGV.last)
+        puts "Listening on"
+        $stdout.flush
+        player = listener.accept
+        rounds = -> { loop { sleep 1; player.write("round") } }
+    """
+
+    def instants(ending):
+        rig = new_rig().boot(["ruby", "-rsocket", "-e", game + ending, "--"])
+        return [when for when, _ in rig.listen(rig.connect(), 5.5)]
+
+    alone, beside_another = instants("rounds.call"), instants("Thread.new(&rounds); sleep")
+    assert len(alone) == 5
+    assert alone == beside_another
+
+
 @pytest.mark.parametrize("rounds", [300, pytest.param(10_000, marks=pytest.mark.soak)])
 def test_ruby_loses_no_round(rig, built, rounds):
     wire = rig.boot(runtimes.command("ruby", built)).enter_game()

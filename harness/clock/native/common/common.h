@@ -71,6 +71,7 @@ struct spin { /* one thread's clock reads since it last waited */
     nanos instant;
     long reads;
 };
+bool creep_once(void); /* false if time has crept at this instant already */
 bool is_calendar(clockid_t clock);
 bool is_game_clock(clockid_t clock);
 nanos read_game_clock(clockid_t clock, struct spin *spin);

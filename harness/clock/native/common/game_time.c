@@ -32,6 +32,11 @@ static nanos read_game_time(struct spin *spin) {
     return seen_now();
 }
 
+bool creep_once(void) {
+    nanos crept = crept_to, now = state->settings.now;
+    return crept <= now && atomic_compare_exchange_strong(&crept_to, &crept, now + SLOW_CREEP);
+}
+
 bool is_calendar(clockid_t clock) {
     return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_REALTIME_ALARM ||
            clock == CLOCK_TAI;

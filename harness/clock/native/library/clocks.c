@@ -8,13 +8,14 @@
 
 static PER_THREAD struct spin spin;
 
-/* Ruby's sleep loops on waits with no time left until the clock is past its deadline. There each such wait
- * counts as many reads, so that time soon creeps. */
+/* Ruby's sleep loops on waits with no time left until the clock is past its deadline. There the first such
+ * wait makes time creep one step, and any more count as many reads. Counting alone would not repeat: how often
+ * a thread reads depends on which one won the race to watch for signals. */
 enum { READS_PER_EXPIRED_WAIT = 10000 };
 extern void ruby_init(void) __attribute__((weak, visibility("default")));
 
 void note_expired_wait(void) {
-    if (ruby_init && spin.reads < READS_BEFORE_CREEP) spin.reads += READS_PER_EXPIRED_WAIT;
+    if (ruby_init && !creep_once() && spin.reads < READS_BEFORE_CREEP) spin.reads += READS_PER_EXPIRED_WAIT;
 }
 
 /* .NET times loops of its own, and doubles their work until a microsecond passes between two reads. So one of
