@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from harness.clock.protocols import Wire
 from harness.clock.sidecar import ServerEnd
+from harness.clock.wires import drain
 
 # With this much unread, the rest of the input may be held back until the server reads, which can take time.
 FULL_RECEIVE_BUFFER = 32 * 1024
@@ -18,22 +19,34 @@ class Ledger:
 
     def __init__(self) -> None:
         self._wires: list[Wire] = []
-        self._our_ends: set[int] = set()
-        self._paired_wires: list[Wire] = []
+        self._pairs: dict[int, Wire] = {}  # by the end's identity, as of the last balance
 
     def open_wires(self, wires: Sequence[Wire]) -> list[Wire]:
         """The given wires and any seen earlier, since the server's output to those must be read too."""
-        self._wires += [wire for wire in wires if not any(wire is known for known in self._wires)]
-        self._wires = [wire for wire in self._wires if not wire.closed]
+        self._wires = [wire for wire in dict.fromkeys([*self._wires, *wires]) if not wire.closed]
         return self._wires
 
     def lacks_ends(self, ends: Sequence[ServerEnd]) -> bool:
-        ours = sum(end.identity in self._our_ends for end in ends)
+        ours = sum(end.identity in self._pairs for end in ends)
         return ours < sum(not wire.closed for wire in self._wires)
 
     def balances(self, ends: Sequence[ServerEnd]) -> bool:
-        unpaired = sorted(ends, key=lambda end: end.identity not in self._our_ends)
-        paired = []
+        """Reads what the wires have yet to, unless the counts show that there is nothing."""
+        if self._pairs_still_agree(ends):
+            return True
+        drain(self._wires)
+        return self._pairs_still_agree(ends) or self._pair_anew(ends)
+
+    def _pairs_still_agree(self, ends: Sequence[ServerEnd]) -> bool:
+        for end in ends:
+            wire = self._pairs.get(end.identity)
+            if wire is None or wire.closed or not _agree(wire, end):
+                return False
+        return len(ends) == len(self._pairs) == len(self._wires)
+
+    def _pair_anew(self, ends: Sequence[ServerEnd]) -> bool:
+        unpaired = sorted(ends, key=lambda end: end.identity not in self._pairs)
+        pairs = {}
         for wire in self._wires:
             if wire.closed:
                 continue
@@ -41,13 +54,12 @@ class Ledger:
             if end is None:
                 return False
             unpaired.remove(end)
-            paired.append(end.identity)
+            pairs[end.identity] = wire
         # An end of ours with no wire has yet to see its wire close. Any other end is a stranger's.
-        some_closed = any(wire.closed for wire in self._paired_wires)
-        if some_closed and any(end.identity in self._our_ends for end in unpaired):
+        some_closed = any(wire.closed for wire in self._pairs.values())
+        if some_closed and any(end.identity in self._pairs for end in unpaired):
             return False
-        self._paired_wires = [wire for wire in self._wires if not wire.closed]
-        self._our_ends = set(paired)
+        self._pairs = pairs
         return True
 
 

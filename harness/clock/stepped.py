@@ -192,7 +192,7 @@ class SteppedClock:
         while True:
             open_wires = self._ledger.open_wires(wires)
             report = self._report or self._look()
-            if isinstance(report, Idle) and self._is_balanced(report, open_wires):
+            if isinstance(report, Idle) and self._ledger.balances(report.ends):
                 if report.next_due > self._now and not self.is_ahead:
                     self._has_settled = True
                     return fired
@@ -215,12 +215,6 @@ class SteppedClock:
             if looked_at - started > self.watchdog_seconds:
                 self.on_wait()
                 raise watchdog_error(report, self.watchdog_seconds)
-
-    def _is_balanced(self, report: Idle, wires: Sequence[Wire]) -> bool:
-        if self._ledger.balances(report.ends):
-            return True
-        drain(wires)
-        return self._ledger.balances(report.ends)
 
     def _require_server(self, wires: Sequence[Wire]) -> None:
         started = time.monotonic()

@@ -17,6 +17,8 @@ class Characters:
     def decode(self, data: bytes) -> str:
         """A colour code inside a character comes out in front of it."""
         data, self._held = self._held + data, b""
+        if b"\x1b" not in data:
+            return self._decoder.decode(data)
         pieces, start = [], 0
         for colours in _COLOURS.finditer(data):
             pieces.append(self._decoder.decode(data[start : colours.start()]))

@@ -47,6 +47,8 @@ class Stripped:
         """The length of the shortest start of `raw` that gives so much of `plain`."""
         if not plain_offset or len(self.parts) == 1:
             return plain_offset
+        if plain_offset == len(self.plain) and self.parts[-1]:
+            return len(self.raw)
         plain_ends, raw_ends = self._ends
         part = bisect_left(plain_ends, plain_offset)
         return raw_ends[part] - (plain_ends[part] - plain_offset)

@@ -50,7 +50,7 @@ class TextReader:
 
     def feed(self, raw: str) -> None:
         start = 0
-        for place, sign, match in self._find(self._on_raw, raw):
+        for place, sign, match in self._find(self._on_raw, raw) if self._on_raw else ():
             self._strip(raw[start:place])
             self._act(sign, match, may_hold=True)
             start = place

@@ -1,7 +1,7 @@
 """One player's commands, and what proves that the game has run them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from harness.engine.evidence.timings import Timings
 from harness.profile import Profile
@@ -24,8 +24,7 @@ class Command:
     may_echo: bool = True
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """What one player was sent at one instant, less echoes and the replies to the harness's own commands."""
 
     at: int

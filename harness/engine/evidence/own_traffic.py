@@ -72,7 +72,8 @@ class OwnTraffic:
         return any(request.purpose == purpose for request in self.awaited)
 
     def give_up(self, now: int) -> None:
-        self.awaited = [r for r in self.awaited if r.purpose == "fence" or now < r.command.given_up_at]
+        if self.awaited:
+            self.awaited = [r for r in self.awaited if r.purpose == "fence" or now < r.command.given_up_at]
 
     def await_echo(self, command: Command) -> None:
         if command.text.strip():
@@ -80,6 +81,8 @@ class OwnTraffic:
 
     def hide_echoes(self, text: str, prompts: Sequence[int], now: int) -> str:
         """`prompts` are the places at which a prompt is known to end."""
+        if not self._echoes:
+            return text
         self._echoes = [echo for echo in self._echoes if echo.may_echo and now <= echo.given_up_at]
         for command in self._echoes[:]:
             if span := self._find_echo(command, text, prompts, now):
@@ -119,6 +122,8 @@ class OwnTraffic:
         self, text: str, prompts: Sequence[int], now: int, *, read: bool
     ) -> tuple[str, list[Request]]:
         """Also returns the requests that were answered. `read`: a reading has come with the text."""
+        if not self.awaited:
+            return text, []
         answered = []
         for request in self.awaited:
             if request.pattern and (matches := list(request.pattern.finditer(text))):

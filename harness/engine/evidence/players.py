@@ -60,7 +60,7 @@ class Evidence:
     def on_events(self, record: Record, events: Sequence[Event], now: int) -> None:
         """All that one player was sent at one instant."""
         before, entered = record.commands.outstanding[:], record.turns.entered
-        was_running = record.commands.ran_by(surely=False) > now
+        was_running = bool(before) and record.commands.ran_by(surely=False) > now
         others = [other for other in self.records if other is not record and other.commands.outstanding]
         output, own_replies = record.on_events(events, now)
         if output.words or output.prompted:
@@ -70,6 +70,8 @@ class Evidence:
         if not entered and record.turns.latest:  # The first reading answers the login.
             record.commands.answer(record.commands.outstanding, now)
             record.own.on_entered("".join(record.pieces[-2:]))
+        if not before:
+            return
         answered = [command for command in before if command.answered_at == now]
         if answered or any(command.likely_at == now for command in before):
             self._untold |= {other for other in self.records if other is not record and other.turns.entered}

@@ -70,16 +70,17 @@ class Record:
         """Files what came at one instant. Also returns which of the harness's own commands it answers."""
         turns, own = self.turns, self.own
         parts, prompts, length = [self._half_echo], [], len(self._half_echo)
+        read = False
         for event in events:
             if isinstance(event, Text):
                 parts.append(event.plain)
                 length += len(event.plain)
-            elif isinstance(event, Marker | GoAhead) or (
-                isinstance(event, Reading) and self._profile.vitals.pattern
-            ):
+            elif isinstance(event, Reading):
+                read = True
+                prompts += [length] if self._profile.vitals.pattern else []
+            elif isinstance(event, Marker | GoAhead):
                 prompts.append(length)
         text = "".join(parts)
-        read = any(isinstance(event, Reading) for event in events)
         text, answered = own.hide_replies(own.hide_echoes(text, prompts, now), prompts, now, read=read)
         whole = len(text) - (0 if length in prompts else own.half_an_echo(text))
         text, self._half_echo = text[:whole], text[whole:]

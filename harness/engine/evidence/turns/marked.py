@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from harness.engine.evidence.timings import ROUNDING, Timings
 from harness.engine.evidence.turns.splitter import Sample, TurnSplitter
 from harness.errors import CouldNotTell
@@ -70,7 +68,7 @@ class MarkedTurns(TurnSplitter):
         # With a reply on its way, the round's own frame may be the next one.
         crowded = self._marks_replies and self._awaits_reply(now)
         if self._sample and now - self._sample.at <= self._timings.jitter:
-            self._sample = replace(self._sample, reply=False)
+            self._sample = self._sample._replace(reply=False)
         self._last_round = self._round_at = now
         self.phase_lost, self.stray_markers = False, 0
         self._commanded, self.rounds = False, self.rounds + 1

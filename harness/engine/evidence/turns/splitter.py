@@ -6,6 +6,7 @@ little later if its reading is still to come: pushed late, or in answer to a pol
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from harness.engine.evidence.timings import Timings, nanoseconds
 from harness.profile import Profile
@@ -13,8 +14,7 @@ from harness.timeline import Turn, Visit
 from harness.values import Value
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     vitals: dict[str, Value]
     at: int
     reply: bool  # a command brought it, so it says nothing about the rest of the turn
