@@ -1,6 +1,7 @@
 """The sample game in each runtime: its rounds come on time, and its dice follow from the seed."""
 
 import re
+from collections import namedtuple
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.clock.rig import SECOND
 from tests.servers import runtimes
 
 NAMES = [*runtimes.IN_EVERY_RUN, *(pytest.param(name, marks=pytest.mark.soak) for name in runtimes.IN_SOAK)]
+Rolls = namedtuple("Rolls", "dice instants")
 
 
 def rolls(new_rig, built, name, seed):
@@ -15,11 +17,11 @@ def rolls(new_rig, built, name, seed):
     wires = [rig.enter_game(), rig.enter_game()]
     for wire in wires:
         rig.reply(wire, "roll")
-    heard = "".join(text for _, text in rig.listen(wires[0], 51)) + wires[1].take()
+    instants, texts = zip(*rig.listen(wires[0], 51), strict=True)
+    found = re.findall(r"You roll (\d+)", "".join(texts) + wires[1].take())
     rig.stop()
-    found = re.findall(r"You roll (\d+)", heard)
     assert len(found) == 20
-    return tuple(found)
+    return Rolls(tuple(found), instants)
 
 
 @pytest.mark.parametrize("one_cpu", [False, True])
@@ -29,9 +31,9 @@ def test_rounds_come_on_time(name, one_cpu, new_rig, built):
     wire = rig.enter_game()
     heard = rig.listen(wire, 101)
     assert [text for _, text in heard] == [f"\r\nHP: {hp}/30> " for hp in range(11, 31)]
-    # Erlang rounds each time-out up to its next millisecond.
+    # Erlang and tokio round each time-out up to their next millisecond.
     assert [when for when, _ in heard] == pytest.approx(
-        range(5000, 100_001, 5000), abs=20 if name == "erlang" else 0.01
+        range(5000, 100_001, 5000), abs=20 if name in ("erlang", "tokio") else 0.01
     )
     assert rig.reply(wire, "look") == "You typed: look\r\nHP: 30/30> "
 
@@ -39,13 +41,17 @@ def test_rounds_come_on_time(name, one_cpu, new_rig, built):
 @pytest.mark.parametrize("name", NAMES)
 def test_dice_follow_from_the_seed(name, new_rig, built):
     first, again, other = (rolls(new_rig, built, name, seed) for seed in (1, 1, 2))
-    assert first == again != other
+    assert first == again
+    assert first.dice != other.dice
 
 
 @pytest.mark.soak
 @pytest.mark.parametrize("name", NAMES)
-def test_dice_repeat_on_busy_cores(name, new_rig, built, busy_cores):
-    assert len({rolls(new_rig, built, name, 1) for _ in range(30)}) == 1
+def test_dice_and_their_instants_repeat_on_idle_and_busy_cores(name, new_rig, built, request):
+    idle = {rolls(new_rig, built, name, 1) for _ in range(100)}
+    request.getfixturevalue("busy_cores")
+    busy = {rolls(new_rig, built, name, 1) for _ in range(100)}
+    assert len(idle | busy) == 1
 
 
 def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(new_rig):

@@ -16,13 +16,18 @@ IN_C = {
     "asan": ("gcc", "-fsanitize=address"),
 }
 IN_EVERY_RUN = (*IN_C, "dotnet-10", "mono", "ruby", "go", "cgo", "node")
-IN_SOAK = ("dotnet-8", "java", "erlang")
+IN_SOAK = ("dotnet-8", "java", "erlang", "tokio")
 # These roll dice on whichever thread is free.
-NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "mono", "go", "cgo", "java", "erlang"}
+NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "mono", "go", "cgo", "java", "erlang", "tokio"}
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <OutputType>Exe</OutputType><TargetFramework>net{version}.0</TargetFramework><UseAppHost>false</UseAppHost>
 <InvariantGlobalization>true</InvariantGlobalization><NuGetAudit>false</NuGetAudit>
 </PropertyGroup><ItemGroup><Compile Include="{source}"/></ItemGroup></Project>"""
+CRATE = """
+package = {{ name = "server", version = "1.0.0", edition = "2021" }}
+bin = [{{ name = "server", path = "{source}" }}]
+dependencies = {{ rand = "0.8", tokio = {{ version = "1", features = ["full"] }} }}
+"""
 
 
 def command(name, folder, seed=1):
@@ -36,6 +41,8 @@ def command(name, folder, seed=1):
         return _go(folder, dynamic=name == "cgo")
     if name.startswith("dotnet-"):
         return _dotnet(folder, name.removeprefix("dotnet-"))
+    if name == "tokio":
+        return _tokio(folder)
     if name == "mono":
         program = _build(folder / "server.exe", ["mcs", "-out:server.exe", FOLDER / "mono.cs"])
         return ["env", "MONO_DISABLE_SHARED_AREA=1", "mono", program]
@@ -73,15 +80,22 @@ def _toolchain(name):
     return subprocess.check_output([TOOLCHAIN, name], text=True).strip()
 
 
-def _build(product, arguments, **env):
+def _build(product, arguments, cwd=None, **env):
     if not product.exists():
-        subprocess.run(arguments, cwd=product.parent, env=os.environ | env, check=True)
+        subprocess.run(arguments, cwd=cwd or product.parent, env=os.environ | env, check=True)
     return str(product)
 
 
 def _go(folder, *, dynamic):
     build = [_toolchain("go"), "build", "-o", "server", FOLDER / "go.go"]
     return [_build(folder / "server", build, CGO_ENABLED=str(int(dynamic)), CC="gcc", GOTOOLCHAIN="local")]
+
+
+def _tokio(folder):
+    cargo = Path(_toolchain("rust"))
+    (folder / "Cargo.toml").write_text(CRATE.format(source=FOLDER / "tokio.rs"))
+    build = [cargo, "build", "--quiet", "--release", "--target-dir", "."]
+    return [_build(folder / "release" / "server", build, cwd=folder, RUSTC=str(cargo.with_name("rustc")))]
 
 
 def _dotnet(folder, version):
