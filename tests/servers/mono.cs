@@ -10,8 +10,6 @@ using System.Threading;
 static class Game
 {
     static readonly Random Dice = new Random();
-    // One for all, since Mono's pool may swap two that are due at one instant.
-    static readonly System.Timers.Timer Rounds = new System.Timers.Timer(5000);
 
     static void Main(string[] args)
     {
@@ -35,18 +33,21 @@ static class Game
         }
         var hp = 10;
         var rolling = false;
-        Rounds.Elapsed += delegate
+        using (var rounds = new System.Timers.Timer(5000))
         {
-            hp = Math.Min(hp + 1, 30);
-            if (rolling) send($"\r\nYou roll {Dice.Next(1000000)}.");
-            send($"\r\nHP: {hp}/30> ");
-        };
-        Rounds.Start();
-        send($"HP: {hp}/30> ");
-        for (string line; (line = reader.ReadLine()) != null;)
-        {
-            rolling |= line == "roll";
-            send($"You typed: {line}\r\nHP: {hp}/30> ");
+            rounds.Elapsed += delegate
+            {
+                hp = Math.Min(hp + 1, 30);
+                if (rolling) send($"\r\nYou roll {Dice.Next(1000000)}.");
+                send($"\r\nHP: {hp}/30> ");
+            };
+            rounds.Start();
+            send($"HP: {hp}/30> ");
+            for (string line; (line = reader.ReadLine()) != null;)
+            {
+                rolling |= line == "roll";
+                send($"You typed: {line}\r\nHP: {hp}/30> ");
+            }
         }
     }
 }

@@ -97,6 +97,8 @@ EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int room, const stru
 /* one_cpu.c: for a thread that another may have woken. */
 void await_cpu(void);
 void await_cpu_without(pthread_mutex_t *mutex);
+void note_handover(void);                   /* the sidecar has let this thread run */
+void keep_cpu_with(pthread_mutex_t *mutex); /* awaits the CPU if another thread has had it since */
 ssize_t await_cpu_after_reading(int fd, ssize_t result); /* gives `result` */
 
 /* solo.c */

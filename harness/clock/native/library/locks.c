@@ -43,6 +43,7 @@ static clockid_t clock_meant_by(const struct timespec *deadline) {
 
 static int after_cond_wait(pthread_mutex_t *mutex, int error) {
     if (!error) await_cpu_without(mutex);
+    if (error == ETIMEDOUT) keep_cpu_with(mutex);
     return error;
 }
 
@@ -76,6 +77,7 @@ EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct ti
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
+    await_cpu();
     int error =
         WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
     return after_sem_wait(error);
@@ -122,6 +124,7 @@ EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock
 }
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
+    await_cpu();
     int error =
         WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
     return after_sem_wait(error);

@@ -17,7 +17,12 @@
 enum { YIELDS_PER_HANDOVER = 256 };
 static PER_THREAD unsigned yields_in_a_row;
 
+static _Atomic unsigned handovers;
+static PER_THREAD unsigned handovers_seen;
+
 static bool has_one_cpu(void) { return stepping() && state->settings.one_cpu; }
+
+void note_handover(void) { handovers_seen = ++handovers; }
 
 void await_cpu(void) {
     yields_in_a_row = 0;
@@ -29,6 +34,34 @@ void await_cpu_without(pthread_mutex_t *mutex) {
     pthread_mutex_unlock(mutex);
     await_cpu();
     pthread_mutex_lock(mutex);
+}
+
+/* Having had to wait for it proves nothing, as a thread that was just woken holds its mutex for a moment. */
+void keep_cpu_with(pthread_mutex_t *mutex) {
+    while (has_one_cpu() && handovers_seen != handovers) {
+        pthread_mutex_unlock(mutex);
+        await_cpu();
+        handovers_seen = handovers;
+        REAL(pthread_mutex_lock)(mutex);
+    }
+}
+
+static int (*plain_lock)(pthread_mutex_t *);
+
+__attribute__((constructor)) static void choose_lock(void) {
+    int (*real)(pthread_mutex_t *) = REAL(pthread_mutex_lock);
+    if (!has_one_cpu()) plain_lock = real;
+}
+
+/* An allocator locks as it starts, when finding a function by name could call the allocator. */
+EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex) {
+    if (plain_lock) return plain_lock(mutex);
+    int error = pthread_mutex_trylock(mutex);
+    if (error != EBUSY) return error;
+    handovers_seen = handovers;
+    error = REAL(pthread_mutex_lock)(mutex);
+    if (!error) keep_cpu_with(mutex);
+    return error;
 }
 
 /* Whether or not it had to wait, since that would be a race of its own. */
@@ -54,7 +87,9 @@ EXPORT int pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex) {
     return error;
 }
 
+/* Every wait for a semaphore begins like this, or it would race a thread that its own post has woken. */
 EXPORT int sem_wait(sem_t *semaphore) {
+    await_cpu();
     int result = REAL(sem_wait)(semaphore);
     if (result == 0) await_cpu();
     return result;

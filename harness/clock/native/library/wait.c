@@ -16,6 +16,7 @@ static void on_wake(int signal, siginfo_t *info, void *frame) {
     if (info->si_code == SI_USER) save_coverage(); /* The sidecar never uses kill(). */
     write_stack_if_asked(info, frame);
     woken = true;
+    note_handover();
     if (state && state->settings.now >= current_due) deadline.tv_sec = 0;
     freeze_if_ordered(frame);
 }
