@@ -5,7 +5,7 @@ from collections import namedtuple
 
 import pytest
 
-from tests.clock.rig import SECOND
+from tests.clock.rig import PROBES, SECOND
 from tests.servers import runtimes
 
 NAMES = [*runtimes.IN_EVERY_RUN, *(pytest.param(name, marks=pytest.mark.soak) for name in runtimes.IN_SOAK)]
@@ -52,6 +52,19 @@ def test_dice_and_their_instants_repeat_on_idle_and_busy_cores(name, new_rig, bu
     request.getfixturevalue("busy_cores")
     busy = {rolls(new_rig, built, name, 1) for _ in range(100)}
     assert len(idle | busy) == 1
+
+
+@pytest.mark.parametrize("runs", [4, pytest.param(100, marks=pytest.mark.soak)])
+def test_monos_timers_keep_their_order_through_collections(runs, new_rig, built):
+    def output():
+        rig = new_rig(one_cpu=True).start(runtimes.under_mono(PROBES / "crowded_timers.cs", built))
+        printed = rig.run_until_printed("done")
+        rig.stop()
+        return printed
+
+    first, *others = (output() for _ in range(runs))
+    assert first.count("rolls") == 100
+    assert set(others) == {first}
 
 
 def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(new_rig):

@@ -128,4 +128,4 @@ def test_with_one_cpu_a_woken_thread_waits_for_its_waker(kind, new_rig, built):
     compiler, *flags = runtimes.IN_C[kind]
     probe = compile_c(PROBES / "handovers.c", built / kind, *flags, compiler=compiler)
     outcomes = new_rig(one_cpu=True).start([probe]).run_until_printed("done").split()[1::2]
-    assert outcomes == ["waited"] * 8
+    assert outcomes == ["waited"] * 9

@@ -44,8 +44,7 @@ def command(name, folder, seed=1):
     if name == "tokio":
         return _tokio(folder)
     if name == "mono":
-        program = _build(folder / "server.exe", ["mcs", "-out:server.exe", FOLDER / "mono.cs"])
-        return ["env", "MONO_DISABLE_SHARED_AREA=1", "mono", program]
+        return under_mono(FOLDER / "mono.cs", folder)
     if name == "java":
         _build(folder / "Java.class", ["javac", "-d", folder, FOLDER / "Java.java"])
         return ["java", "-XX:+PerfDisableSharedMem", "-cp", str(folder), "Java"]
@@ -54,6 +53,11 @@ def command(name, folder, seed=1):
         "erlang": ["escript", str(FOLDER / "erlang.escript")],
         "node": ["node", f"--random-seed={seed}", str(FOLDER / "node.js")],
     }[name]
+
+
+def under_mono(source, folder):
+    program = folder / f"{source.stem}.exe"
+    return ["env", "MONO_DISABLE_SHARED_AREA=1", "mono", _build(program, ["mcs", f"-out:{program}", source])]
 
 
 def profile(words, server_line=""):

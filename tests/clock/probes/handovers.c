@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
@@ -13,6 +14,8 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER, held = PTHREAD_MUTEX_I
 static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
 static sem_t semaphore;
 static int channel[2];
+
+static void ignore(int) {}
 
 static void *follow(void *) {
     steps++;
@@ -27,6 +30,8 @@ static void *follow(void *) {
     pthread_mutex_lock(&held);
     steps++;
     pthread_cond_timedwait(&condition, &held, &(struct timespec){time(NULL) + 2, 0});
+    steps++;
+    sigsuspend(&(sigset_t){0});
     steps++;
     while (sem_wait(&semaphore) == 0) steps++;
     return NULL;
@@ -57,7 +62,9 @@ int main(void) {
     setlinebuf(stdout);
     sem_init(&semaphore, 0, 0);
     if (pipe(channel) < 0) return 1;
-    pthread_create(&(pthread_t){0}, NULL, follow, NULL);
+    signal(SIGUSR1, ignore);
+    pthread_t follower;
+    pthread_create(&follower, NULL, follow, NULL);
     work_on("start", 0);
     pthread_cond_signal(&condition);
     work_on("condition", 1);
@@ -75,6 +82,8 @@ int main(void) {
     sleep(3);
     pthread_mutex_unlock(&held);
     work_on("mutex-after-time-out", 6);
+    pthread_kill(follower, SIGUSR1);
+    work_on("signal", 7);
 
     int times = 0;
     for (int i = 0; i < 20; i++) times += takes_back(i % 2 * CLOCKS_PER_SEC / 100);

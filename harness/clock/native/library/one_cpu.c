@@ -36,30 +36,36 @@ void await_cpu_without(pthread_mutex_t *mutex) {
     pthread_mutex_lock(mutex);
 }
 
+/* Both are found at the start. Doing so takes a lock and memory, and they are called by allocators, and with
+ * the other threads suspended. */
+static __typeof__(pthread_mutex_lock) *real_lock(void) { return REAL(pthread_mutex_lock); }
+
+static __typeof__(sigsuspend) *real_sigsuspend(void) { return REAL(sigsuspend); }
+
+static __typeof__(pthread_mutex_lock) *lock_without_turns;
+
+__attribute__((constructor)) static void find_early(void) {
+    real_sigsuspend();
+    __typeof__(pthread_mutex_lock) *lock = real_lock();
+    if (!has_one_cpu()) lock_without_turns = lock;
+}
+
 /* Having had to wait for it proves nothing, as a thread that was just woken holds its mutex for a moment. */
 void keep_cpu_with(pthread_mutex_t *mutex) {
     while (has_one_cpu() && handovers_seen != handovers) {
         pthread_mutex_unlock(mutex);
         await_cpu();
         handovers_seen = handovers;
-        REAL(pthread_mutex_lock)(mutex);
+        real_lock()(mutex);
     }
 }
 
-static int (*plain_lock)(pthread_mutex_t *);
-
-__attribute__((constructor)) static void choose_lock(void) {
-    int (*real)(pthread_mutex_t *) = REAL(pthread_mutex_lock);
-    if (!has_one_cpu()) plain_lock = real;
-}
-
-/* An allocator locks as it starts, when finding a function by name could call the allocator. */
 EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex) {
-    if (plain_lock) return plain_lock(mutex);
+    if (lock_without_turns) return lock_without_turns(mutex);
     int error = pthread_mutex_trylock(mutex);
     if (error != EBUSY) return error;
     handovers_seen = handovers;
-    error = REAL(pthread_mutex_lock)(mutex);
+    error = real_lock()(mutex);
     if (!error) keep_cpu_with(mutex);
     return error;
 }
@@ -93,6 +99,14 @@ EXPORT int sem_wait(sem_t *semaphore) {
     int result = REAL(sem_wait)(semaphore);
     if (result == 0) await_cpu();
     return result;
+}
+
+/* A garbage collector holds the other threads in this, and lets them all go at once. */
+EXPORT int sigsuspend(const sigset_t *mask) {
+    real_sigsuspend()(mask);
+    int error = errno;
+    await_cpu();
+    return fail_with(error);
 }
 
 struct task {

@@ -58,10 +58,16 @@ struct wait begin_wait(nanos due) {
     return arm_wait(due, false);
 }
 
+/* Other signals wait too. A collector's would suspend the thread, which would then miss its turn. */
 void wait_until_all_sleep(bool yielding) {
+    sigset_t others, before;
+    sigfillset(&others);
+    sigdelset(&others, SIGSEGV); /* The unwinder may fault. */
+    pthread_sigmask(SIG_BLOCK, allowing_wake(&others, &others), &before);
     struct wait wait = arm_wait(state->settings.now, yielding);
     while (wait.timer && !woken) kernel_call(SYS_ppoll, 0, 0, 0, 0, 0, 0);
     end_wait(&wait, true);
+    pthread_sigmask(SIG_SETMASK, allowing_wake(&before, &before), NULL);
 }
 
 const struct timespec *real_deadline(const struct wait *wait) {

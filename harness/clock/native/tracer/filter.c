@@ -56,6 +56,7 @@ bool install_filter(void) {
     for (size_t i = 0; i < sizeof always_stopping / sizeof *always_stopping; i++) stop_at(always_stopping[i]);
     if (state->settings.one_cpu) {
         stop_at(SYS_futex);
+        stop_at(SYS_rt_sigsuspend);
         stop_at(SYS_sched_yield);
         stop_at(SYS_sched_getaffinity);
     }

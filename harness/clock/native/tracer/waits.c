@@ -122,6 +122,11 @@ static long after_waking(struct tracee *tracee, long result) {
     return result;
 }
 
+static long after_suspension(struct tracee *tracee, long result) {
+    hold_for_cpu(tracee, false);
+    return result;
+}
+
 static long after_yielding(struct tracee *tracee, long result) {
     hold_for_cpu(tracee, true);
     return result;
@@ -151,7 +156,8 @@ bool begin_waiting_call(struct tracee *tracee) {
     const struct timed_call *call = timed_call(number);
     nanos due;
     if (number == SYS_sched_yield) tracee->ending = after_yielding;
-    if (!call || !can_step(tracee)) return call || number == SYS_sched_yield;
+    if (number == SYS_rt_sigsuspend) tracee->ending = after_suspension;
+    if (!call || !can_step(tracee)) return call || number == SYS_sched_yield || number == SYS_rt_sigsuspend;
     if (!has_timeout(call, tracee->arguments) || !read_due(tracee, call, &due)) {
         if (state->settings.one_cpu) tracee->ending = after_waking;
     } else if (tracee->process->is_go && number == SYS_nanosleep && time_until(due) <= LONGEST_YIELD) {
