@@ -123,12 +123,12 @@ class SteppedClock:
         """Whether the server was idle at the last look, with no timer due by then."""
         return isinstance(self._report, Idle) and self._report.next_due > moment
 
-    def has_seen_an_exit(self) -> bool:
-        """An orderly one, since the last call. `endings` has the others."""
+    def take_orderly_exits(self) -> int:
+        """How many there have been since the last call. `endings` has the others."""
         before = self._orderly_exits
         if isinstance(self._report, Idle):
             self._orderly_exits = self._report.orderly_exits
-        return self._orderly_exits != before
+        return self._orderly_exits - before
 
     def ask_for_stacks(self) -> None:
         """Of a server that hangs. It may interrupt the server's waits."""

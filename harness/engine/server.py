@@ -174,7 +174,7 @@ class Server(Installation):
         """How the server ended, if it has and should not have."""
         deadline = time.monotonic() + _DYING_SECONDS
         endings = self._endings()
-        if self.up and isinstance(self.clock, SteppedClock) and self.clock.has_seen_an_exit():
+        if self.up and isinstance(self.clock, SteppedClock) and self.clock.take_orderly_exits():
             self.runtime.running()  # Its answer comes after the report of that exit.
         while self.up:
             how = self.runtime.death()

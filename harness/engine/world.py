@@ -4,10 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
-from harness.clock import SteppedClock
 from harness.coverage import Coverage
 from harness.engine.check_log import CheckLog
 from harness.engine.client import Client
@@ -19,6 +17,7 @@ from harness.engine.log import Log
 from harness.engine.provider import ServerLease
 from harness.engine.server import Server
 from harness.engine.setup import Setup
+from harness.engine.time_keeper import Request, TimeKeeper
 from harness.engine.wanted import Wanted
 from harness.errors import CouldNotTell, Failed, NotPassed
 from harness.seeding import Database
@@ -38,6 +37,7 @@ class World:
     # Set by the first start, as a seeding step may change the length of a turn.
     server: Server
     evidence: Evidence
+    _time: TimeKeeper
 
     def __init__(self, setup: Setup, lease: ServerLease | None = None) -> None:
         profile = setup.profile
@@ -59,8 +59,6 @@ class World:
         self.before_time_moves: Callable[[], None] | None = None  # `debug` holds the game in it
         self.crash_allowed = False
         self.crash: str | None = None  # how the server died, where a step expects it to
-        self._only_waiting = False
-        self._is_undisturbed = False  # nothing has reached the server since the clock last found it idle
 
     def perform(
         self,
@@ -108,6 +106,7 @@ class World:
     def start(self) -> None:
         if not self.started:
             self.server = self.lease.take(self.setup)
+            self._time = TimeKeeper(self.server, self._ask_clock)
             self.setup.secrets, self.timings = self.server.setup.secrets, self.server.setup.timings()
             self.evidence, self.started = Evidence(self.setup.profile, self.timings), True
         self.server.reporter.last_command = None
@@ -194,13 +193,13 @@ class World:
 
     def _write(self, client: Client, command: str) -> None:
         assert client.connection is not None
-        self._catch_up()
+        self._time.catch_up()
         client.connection.send_line(command)
 
     def hang_up(self, client: Client, *, reset: bool = False) -> None:
         client.hung_up = client.hung_up or client.open
         if client.connection and client.record.open:
-            self._catch_up()
+            self._time.catch_up()
             client.connection.close(reset=reset)
             self.evidence.on_closed(client.record, self.now, by_server=not client.hung_up)
         client.record.open = False
@@ -231,13 +230,13 @@ class World:
     @contextmanager
     def only_waiting(self) -> Iterator[None]:
         """No player acts in it, so turns in which the server has no timer can end without asking it."""
-        outer, self._only_waiting = self._only_waiting, self.before_time_moves is None
+        outer, self._time.may_run_ahead = self._time.may_run_ahead, self.before_time_moves is None
         try:
             yield
         finally:
-            self._only_waiting, was_ahead = outer, self._catch_up()
-        while was_ahead and self._look():
-            self._move_clock(None)
+            self._time.may_run_ahead, was_ahead = outer, self._time.catch_up()
+        if was_ahead:
+            self._look_until_quiet()
 
     def wait_until(self, moment: Callable[[], int]) -> None:
         """The moment may change with what comes meanwhile."""
@@ -268,33 +267,23 @@ class World:
                 until = until if due is None else min(until, due)
             until = until if self.timings.stepped else min(until, self.now + _LONGEST_REAL_WAIT)
         self._move_clock(until)
+        self._look_until_quiet()
+
+    def _look_until_quiet(self) -> None:
         while self._look():
             self._move_clock(None)
 
     def _move_clock(self, until: int | None) -> None:
-        clock = self.server.clock
-        if clock.stepped and not self.server.up:
-            if until is not None:
-                why = f"{self.crash}{self._when()}, before the step that expects it" if self.crash else ""
-                raise CouldNotTell(f"No game time can pass: the server {why or 'is not running'}.")
+        if self.server.up or not self.server.clock.stepped:
+            self._time.move(until)
+        elif until is not None:
+            why = f"{self.crash}{self._when()}, before the step that expects it" if self.crash else ""
+            raise CouldNotTell(f"No game time can pass: the server {why or 'is not running'}.")
+        else:
             for wire in self._wires:
                 wire.drain()
-            return
-        if until is None:
-            self._ask_clock(clock.settle)
-        elif not (self._is_undisturbed and isinstance(clock, SteppedClock) and clock.run_ahead(until)):
-            self._ask_clock(partial(clock.advance, max(until, clock.now)))
-            self._is_undisturbed = self._only_waiting
 
-    def _catch_up(self) -> bool:
-        """Before anything reaches the server. Returns whether it was behind."""
-        clock, self._is_undisturbed = self.server.clock, False
-        if not (self.server.up and isinstance(clock, SteppedClock) and clock.is_ahead):
-            return False
-        self._ask_clock(clock.catch_up)
-        return True
-
-    def _ask_clock(self, request: Callable[[list[Connection]], None]) -> None:
+    def _ask_clock(self, request: Request) -> None:
         try:
             request(self._wires)
         except NotPassed as error:
@@ -308,7 +297,7 @@ class World:
         when, now, clients = self._when(), self.now, self.clients
         death = self.server.death(suspected=any(not c.open and not c.record.leaving for c in clients))
         if death:
-            self._catch_up()  # Only that shows the connections as closed.
+            self._time.catch_up()  # Only that shows the connections as closed.
         self._read_log()
         if self.log.has_new_finding:  # Its end may be on its way, and then the server's.
             is_fatal = self.server.reporter.await_finding()
@@ -328,7 +317,7 @@ class World:
             self._judge(clients, death, when)
         finally:  # Only now, so that an invariant's query finds the server at rest.
             for client, command in due:
-                self._catch_up()
+                self._time.catch_up()
                 if client.open:
                     self._write(client, command)
         return bool(due)
