@@ -12,6 +12,7 @@ from harness.gherkin.grammar import APOSTROPHE, SPACE
 
 _STEP_KINDS = ("given", "when", "then", "and", "but")
 _HEADING_KINDS = ("feature", "rule", "background", "scenario", "scenario_outline", "examples")
+_SHORT_TYPOS = {"adn": "And", "nad": "And", "btu": "But"}
 # One letter from a keyword, and fit to begin a sentence.
 _ENGLISH_WORDS = {"give", "gives", "giver", "the", "them", "they", "than", "thin", "ten", "hen", "wren"}
 
@@ -89,6 +90,8 @@ class Keywords:
     def typo_of(self, typed: str) -> str | None:
         """The step keyword of which `typed` can only be a typo, as it is no word of its own."""
         typed = typed.lower()
+        if self._english and typed in _SHORT_TYPOS:
+            return _SHORT_TYPOS[typed]
         for word in (word for word in self.words if len(word) > 3):
             if sorted(typed) == sorted(word.lower()):
                 return word

@@ -111,6 +111,8 @@ class Typos:
                 return Typo(f'"{word}" has no step after it. Put the step on the same line.', None)
             if bare.lower().startswith(f"{word.lower()}:"):
                 return _mistyped(f"{word}:", word, rest[1:])
+            if bare.startswith(word) and rest[:1].isupper() and self._is_known(rest):
+                return _mistyped(bare.split()[0], word, rest)
         return self._before_known_step(bare, defined) or self._with_wrong_first_word(bare, defined, sure=sure)
 
     def _before_known_step(self, text: str, defined: Callable[[str], bool]) -> Typo | None:

@@ -196,6 +196,8 @@ def test_nor_does_a_broad_one_hide_a_slip_around_a_keyword(project, pattern):
         "name": f"Background: Then Ann sleeps\n{good}",
         "numbered": "Scenario: S\n1. Then Ann sleeps\nThen Ann wakes",
         "swapped": "Scenario: S\nTehn Ann sleeps\nThen Ann wakes",
+        "swapped-short": "Scenario: S\nAdn Ann sleeps\nThen Ann wakes",
+        "joined": "Scenario: S\nGivenAnn sleeps\nThen Ann wakes",
     }
     for name, text in slips.items():
         project.write(f"features/{name}.feature", f"Feature: F\n{text}")
