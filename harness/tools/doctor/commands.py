@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
+from harness.engine.evidence.words import NUMBER
 from harness.tools.doctor.finding import Finding, seconds
 from harness.tools.doctor.listener import Heard, Listener
 from harness.tools.inline_toml import inline
 
 _HARMLESS = "time"  # Where a game has no such command, its complaint serves as well.
 _STEADY_WORDS = 3
-_NUMBER = re.compile(r"-?\d+")
 
 
 class Commands:
@@ -98,7 +98,7 @@ class Commands:
         """Whole lines of words, with 0 for each number."""
         prompt = self._listener.profile.vitals.pattern
         *lines, _ = (prompt.sub("", heard.text) if prompt else heard.text).split("\n")
-        lines = [_NUMBER.sub("0", line).strip(" >") for line in lines if not line.strip().endswith(echoes)]
+        lines = [NUMBER.sub("0", line).strip(" >") for line in lines if not line.strip().endswith(echoes)]
         return [line for line in lines if re.search(r"[^\W\d]", line)]
 
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from harness.engine.evidence.own_traffic import HIDDEN, OwnTraffic
+from harness.engine.evidence.words import NUMBER
 from harness.tools.doctor.finding import Finding
 from harness.tools.doctor.listener import Heard, Listener
 
 _WORDED = re.compile(r"[^\W\d]{2}")
-_NUMBER = re.compile(r"-?\d+")
+_PROMPT = "\1"
 
 
 def check_hiding(listener: Listener, idle: list[Heard]) -> Iterator[Finding]:
@@ -15,7 +17,7 @@ def check_hiding(listener: Listener, idle: list[Heard]) -> Iterator[Finding]:
     vitals, fence = listener.profile.vitals, listener.profile.turn.fence
     own = {"vitals.pattern": (vitals.poll, vitals.pattern)} if vitals.poll and vitals.pattern else {}
     own |= {"turn.fence.expect": (fence.send, fence.expect)} if fence else {}
-    unasked = _NUMBER.sub("", "".join(heard.text for heard in idle))
+    unasked = NUMBER.sub("", "".join(heard.text for heard in idle))
     for key, (command, pattern) in own.items():
         first, second = (_lines_left(listener, command, pattern) for _ in range(2))
         if left := [first[line] for line in first if line in second and line not in unasked]:
@@ -30,15 +32,20 @@ def check_hiding(listener: Listener, idle: list[Heard]) -> Iterator[Finding]:
 
 def _lines_left(listener: Listener, command: str, pattern: re.Pattern[str]) -> dict[str, str]:
     """Whole lines of words, each by its text without numbers."""
-    echo = re.compile(rf"""(?m)(?:^|(?<=>))[^\w\n]*{re.escape(command)}[ \]"')>]*$""")
+    vitals, sent_at = listener.profile.vitals.pattern, listener.clock.now
 
     def reply_in(heard: list[Heard]) -> str:
-        text = echo.sub("", heard[-1].text) if heard else ""
-        return text if pattern.search(text) else ""
+        if not heard:
+            return ""
+        own, text, at = OwnTraffic(listener.profile, listener.timings), heard[-1].text, heard[-1].at
+        own.request("poll", command, pattern, sent_at, [])
+        prompts = [match.end() for match in vitals.finditer(text)] if vitals else []
+        text, answered = own.hide_replies(own.hide_echoes(text, prompts, at), prompts, at, read=False)
+        return text if answered else ""
 
     listener.send(command)
     text = reply_in(listener.listen(listener.timings.patience, reply_in))
-    for hidden in filter(None, (pattern, listener.profile.vitals.pattern)):
-        text = hidden.sub("\0", text)
-    lines = [line.strip() for line in text.split("\n")[:-1] if "\0" not in line and _WORDED.search(line)]
-    return {_NUMBER.sub("", line): line for line in lines}
+    *whole, _ = (vitals.sub(_PROMPT, text) if vitals else text).split("\n")
+    left = (line.rpartition(HIDDEN)[2].strip() for line in whole if _PROMPT not in line)
+    lines = [line for line in left if _WORDED.search(line)]
+    return {NUMBER.sub("", line): line for line in lines}
