@@ -1,6 +1,7 @@
 """The sample game in each runtime: its rounds come on time, and its dice follow from the seed."""
 
 import re
+import subprocess
 from collections import namedtuple
 
 import pytest
@@ -9,7 +10,7 @@ from tests.clock.rig import PROBES, SECOND
 from tests.servers import runtimes
 
 NAMES = [*runtimes.IN_EVERY_RUN, *(pytest.param(name, marks=pytest.mark.soak) for name in runtimes.IN_SOAK)]
-Rolls = namedtuple("Rolls", "dice instants")
+Rolls = namedtuple("Rolls", "dice instants end")
 
 
 def rolls(new_rig, built, name, seed):
@@ -21,7 +22,7 @@ def rolls(new_rig, built, name, seed):
     found = re.findall(r"You roll (\d+)", "".join(texts) + wires[1].take())
     rig.stop()
     assert len(found) == 20
-    return Rolls(tuple(found), instants)
+    return Rolls(tuple(found), instants, rig.clock.now)
 
 
 @pytest.mark.parametrize("one_cpu", [False, True])
@@ -65,6 +66,13 @@ def test_monos_timers_keep_their_order_through_collections(runs, new_rig, built)
     first, *others = (output() for _ in range(runs))
     assert first.count("rolls") == 100
     assert set(others) == {first}
+
+
+def test_abseil_spends_no_game_time_on_timing_the_cpu(rig, built):
+    probe = built / "cpu_speed"
+    subprocess.run(["g++", PROBES / "cpu_speed.cc", "-o", probe, "-labsl_base"], check=True)
+    rig.start([probe]).run_until_printed("Hz")
+    assert rig.clock.now == 0
 
 
 def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(new_rig):

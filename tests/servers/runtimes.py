@@ -16,7 +16,7 @@ IN_C = {
     "asan": ("gcc", "-fsanitize=address"),
 }
 IN_EVERY_RUN = (*IN_C, "dotnet-10", "mono", "ruby", "go", "cgo", "node")
-IN_SOAK = ("dotnet-8", "java", "erlang", "tokio")
+IN_SOAK = ("dotnet-8", "java", "erlang", "tokio", "node-newest")
 # These roll dice on whichever thread is free.
 NEED_ONE_CPU = {"dotnet-8", "dotnet-10", "mono", "go", "cgo", "java", "erlang", "tokio"}
 PROJECT = """<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
@@ -48,10 +48,15 @@ def command(name, folder, seed=1):
     if name == "java":
         _build(folder / "Java.class", ["javac", "-d", folder, FOLDER / "Java.java"])
         return ["java", "-XX:+PerfDisableSharedMem", "-cp", str(folder), "Java"]
+    if name.startswith("node"):
+        return [
+            "node" if name == "node" else _toolchain(name),
+            f"--random-seed={seed}",
+            str(FOLDER / "node.js"),
+        ]
     return {
         "ruby": ["ruby", str(FOLDER / "ruby.rb")],
         "erlang": ["escript", str(FOLDER / "erlang.escript")],
-        "node": ["node", f"--random-seed={seed}", str(FOLDER / "node.js")],
     }[name]
 
 

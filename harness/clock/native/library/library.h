@@ -101,6 +101,10 @@ void note_handover(void);                   /* the sidecar has let this thread r
 void keep_cpu_with(pthread_mutex_t *mutex); /* awaits the CPU if another thread has had it since */
 ssize_t await_cpu_after_reading(int fd, ssize_t result); /* gives `result` */
 
+/* cpu_speed.c */
+bool is_cpu_speed_file(const char *path);
+int open_cpu_speed(void);
+
 /* solo.c */
 void note_accepted(int fd);
 bool begin_skip(nanos due);

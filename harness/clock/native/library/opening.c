@@ -1,4 +1,4 @@
-/* Opening /dev/urandom or /dev/random gives a descriptor whose reads come from the seeded stream. */
+/* Opens files. /dev/urandom or /dev/random gives a descriptor whose reads come from the seeded stream. */
 #include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -12,6 +12,7 @@ static bool is_random_device(const char *path) {
 }
 
 static int open_noting(int folder, const char *path, int flags, mode_t mode) {
+    if (is_cpu_speed_file(path)) return open_cpu_speed();
     before_opening(folder, path, flags);
     int fd = REAL(openat)(folder, path, flags, mode);
     struct descriptor *descriptor = fd >= 0 && is_random_device(path) ? note_descriptor(fd) : NULL;
