@@ -56,9 +56,12 @@ def test_dice_and_their_instants_repeat_on_idle_and_busy_cores(name, new_rig, bu
 
 
 @pytest.mark.parametrize("runs", [4, pytest.param(100, marks=pytest.mark.soak)])
-def test_monos_timers_keep_their_order_through_collections(runs, new_rig, built):
+@pytest.mark.parametrize(
+    ("probe", "build"), [("crowded_timers.cs", runtimes.under_mono), ("blocking_read.go", runtimes.in_go)]
+)
+def test_with_one_cpu_threads_that_would_race_roll_alike(probe, build, runs, new_rig, built):
     def output():
-        rig = new_rig(one_cpu=True).start(runtimes.under_mono(PROBES / "crowded_timers.cs", built))
+        rig = new_rig(one_cpu=True).start(build(PROBES / probe, built))
         printed = rig.run_until_printed("done")
         rig.stop()
         return printed
@@ -75,15 +78,23 @@ def test_abseil_spends_no_game_time_on_timing_the_cpu(rig, built):
     assert rig.clock.now == 0
 
 
-def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(new_rig):
+def test_ruby_may_seed_dice_in_a_ractor(new_rig):
+    game = "p Ractor.new { srand; [rand(10**9), Random.new.rand(10**9)] }.take; $stdout.flush; sleep"
+    rigs = (new_rig(seed=seed).start(["ruby", "-W0", "-e", game, "--"]) for seed in (1, 1, 2))
+    first, again, other = (rig.run_until_printed("]") for rig in rigs)
+    assert first == again != other
+
+
+@pytest.mark.parametrize("sleeps", ["sleep 1", "sleep 1; 5.times { sleep 0 }"])
+def test_a_sleep_in_ruby_is_as_long_whichever_thread_watches_for_signals(sleeps, new_rig):
     """Its threads race for that job. The one that has it sleeps in ppoll, and the others on a condition."""
     game = """
         listener = TCPServer.new("127.0.0.1", ARGV.last)
         puts "Listening on"
         $stdout.flush
         player = listener.accept
-        rounds = -> { loop { sleep 1; player.write("round") } }
-    """
+        rounds = -> { loop { SLEEPS; player.write("round") } }
+    """.replace("SLEEPS", sleeps)
 
     def instants(ending):
         rig = new_rig().boot(["ruby", "-rsocket", "-e", game + ending, "--"])

@@ -38,7 +38,7 @@ def command(name, folder, seed=1):
         compiler, *flags = IN_C[name]
         return [str(compile_c(FOLDER / "select.c", folder, *flags, compiler=compiler))]
     if name in ("go", "cgo"):
-        return _go(folder, dynamic=name == "cgo")
+        return in_go(FOLDER / "go.go", folder, dynamic=name == "cgo")
     if name.startswith("dotnet-"):
         return _dotnet(folder, name.removeprefix("dotnet-"))
     if name == "tokio":
@@ -58,6 +58,12 @@ def command(name, folder, seed=1):
         "ruby": ["ruby", str(FOLDER / "ruby.rb")],
         "erlang": ["escript", str(FOLDER / "erlang.escript")],
     }[name]
+
+
+def in_go(source, folder, *, dynamic=False):
+    program = folder / f"{source.stem}.bin"
+    build = [_toolchain("go"), "build", "-o", program, source]
+    return [_build(program, build, CGO_ENABLED=str(int(dynamic)), CC="gcc", GOTOOLCHAIN="local")]
 
 
 def under_mono(source, folder):
@@ -93,11 +99,6 @@ def _build(product, arguments, cwd=None, **env):
     if not product.exists():
         subprocess.run(arguments, cwd=cwd or product.parent, env=os.environ | env, check=True)
     return str(product)
-
-
-def _go(folder, *, dynamic):
-    build = [_toolchain("go"), "build", "-o", "server", FOLDER / "go.go"]
-    return [_build(folder / "server", build, CGO_ENABLED=str(int(dynamic)), CC="gcc", GOTOOLCHAIN="local")]
 
 
 def _tokio(folder):

@@ -66,12 +66,12 @@ bool send_order(int channel, struct order order, int passed); /* `passed` is a d
 bool receive_order(int channel, struct order *order, int *passed);
 
 /* game_time.c */
-enum { READS_BEFORE_CREEP = 50000 };
+enum { SLOW_CREEP = 10 };
 struct spin { /* one thread's clock reads since it last waited */
     nanos instant;
     long reads;
 };
-bool creep_once(void); /* false if time has crept at this instant already */
+void creep(nanos step); /* of the time that this process sees */
 bool is_calendar(clockid_t clock);
 bool is_game_clock(clockid_t clock);
 nanos read_game_clock(clockid_t clock, struct spin *spin);

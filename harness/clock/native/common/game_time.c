@@ -5,7 +5,7 @@
 
 /* A thread that spins until the clock moves would spin for ever. After very many reads at one instant its
  * process sees time creep, gently at first. That depends on the count alone, and game time stays put. */
-enum { READS_BEFORE_FAST_CREEP = 140000, SLOW_CREEP = 10, FAST_CREEP = 1000 };
+enum { READS_BEFORE_CREEP = 50000, READS_BEFORE_FAST_CREEP = 140000, FAST_CREEP = 1000 };
 static _Atomic nanos crept_to;
 
 /* Mono reads the clock that often just to compile a large program. A timer that it then set between two
@@ -22,19 +22,16 @@ static nanos seen_now(void) {
     return now_or(mono_jit_init ? crept - crept % MILLISECOND : crept);
 }
 
-static nanos read_game_time(struct spin *spin) {
-    if (spin->instant != state->settings.now) *spin = (struct spin){state->settings.now, 0};
-    if (++spin->reads > READS_BEFORE_CREEP) {
-        nanos step = spin->reads > READS_BEFORE_FAST_CREEP ? FAST_CREEP : SLOW_CREEP;
-        nanos crept = crept_to;
-        atomic_compare_exchange_strong(&crept_to, &crept, now_or(crept) + step);
-    }
-    return seen_now();
+void creep(nanos step) {
+    nanos crept = crept_to;
+    atomic_compare_exchange_strong(&crept_to, &crept, now_or(crept) + step);
 }
 
-bool creep_once(void) {
-    nanos crept = crept_to, now = state->settings.now;
-    return crept <= now && atomic_compare_exchange_strong(&crept_to, &crept, now + SLOW_CREEP);
+static nanos read_game_time(struct spin *spin) {
+    if (spin->instant != state->settings.now) *spin = (struct spin){state->settings.now, 0};
+    if (++spin->reads > READS_BEFORE_CREEP)
+        creep(spin->reads > READS_BEFORE_FAST_CREEP ? FAST_CREEP : SLOW_CREEP);
+    return seen_now();
 }
 
 bool is_calendar(clockid_t clock) {

@@ -8,14 +8,13 @@
 
 static PER_THREAD struct spin spin;
 
-/* Ruby's sleep loops on waits with no time left until the clock is past its deadline. There the first such
- * wait makes time creep one step, and any more count as many reads. Counting alone would not repeat: how often
- * a thread reads depends on which one won the race to watch for signals. */
-enum { READS_PER_EXPIRED_WAIT = 10000 };
+/* Ruby's sleep loops on waits with no time left until the clock is past its deadline, so there each such wait
+ * makes time creep one step. Counting its reads would not repeat: how many a thread makes depends on which one
+ * won the race to watch for signals. */
 extern void ruby_init(void) __attribute__((weak, visibility("default")));
 
 void note_expired_wait(void) {
-    if (ruby_init && !creep_once() && spin.reads < READS_BEFORE_CREEP) spin.reads += READS_PER_EXPIRED_WAIT;
+    if (ruby_init && stepping()) creep(SLOW_CREEP);
 }
 
 /* .NET times loops of its own, and doubles their work until a microsecond passes between two reads. So one of

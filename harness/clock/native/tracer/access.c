@@ -1,4 +1,5 @@
 /* Reads and changes a stopped thread's memory and registers, and makes system calls in its name. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -40,6 +41,17 @@ bool stat_descriptor(const struct tracee *tracee, long fd, struct stat *status) 
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/fd/%d", tracee->tid, (int)fd);
     return stat(path, status) == 0;
+}
+
+bool descriptor_blocks(const struct tracee *tracee, long fd) {
+    char path[64];
+    unsigned flags = 0;
+    snprintf(path, sizeof path, "/proc/%d/fdinfo/%d", tracee->tid, (int)fd);
+    FILE *facts = fopen(path, "r");
+    if (!facts) return false;
+    bool was_read = fscanf(facts, "pos: %*d flags: %o", &flags) == 1;
+    fclose(facts);
+    return was_read && !(flags & O_NONBLOCK);
 }
 
 static void *argument_in(struct user_regs_struct *registers, int index) {

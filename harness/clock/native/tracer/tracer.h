@@ -55,6 +55,7 @@ bool put_random(struct tracee *tracee, long address, size_t size);
 bool peek(const struct tracee *tracee, long address, void *to, size_t size);
 bool poke(const struct tracee *tracee, long address, const void *from, size_t size);
 bool stat_descriptor(const struct tracee *tracee, long fd, struct stat *status);
+bool descriptor_blocks(const struct tracee *tracee, long fd);
 void read_call(struct tracee *tracee);
 void change_call(const struct tracee *tracee, long number, int argument, long value);
 void answer(const struct tracee *tracee, long result);                     /* in place of the call */

@@ -53,9 +53,10 @@ static void note_parts(const struct tracee *tracee, struct link *link, size_t le
     }
 }
 
-/* Go's reads never block. */
+/* Go's own reads never block, and it makes many. */
 static bool may_be_woken(const struct tracee *tracee) {
-    return state->settings.one_cpu && !tracee->process->is_go && is_receiving(tracee->number);
+    return state->settings.one_cpu && is_receiving(tracee->number) &&
+           (!tracee->process->is_go || descriptor_blocks(tracee, tracee->arguments[0]));
 }
 
 static long after_transfer(struct tracee *tracee, long result) {
@@ -83,7 +84,7 @@ bool begin_transfer(struct tracee *tracee) {
     if (!sends && !receives && !is_accepting(tracee->number)) return false;
     if (!stat_descriptor(tracee, tracee->arguments[0], &file)) return true;
     if (receives && is_random_device(&file)) answer(tracee, read_random(tracee));
-    if (may_be_woken(tracee) && (S_ISSOCK(file.st_mode) || S_ISFIFO(file.st_mode)))
+    if ((S_ISSOCK(file.st_mode) || S_ISFIFO(file.st_mode)) && may_be_woken(tracee))
         tracee->ending = after_transfer;
     if (!S_ISSOCK(file.st_mode)) return true;
     if (is_accepting(tracee->number)) note_member(tracee->process->pid);
