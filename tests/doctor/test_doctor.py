@@ -33,6 +33,29 @@ def test_a_failed_boot_shows_its_first_lines_and_only_advice_that_can_help(proje
     assert "start_mid_second" not in examine(project, already, server).out
 
 
+ALWAYS_HEALING = """
+import itertools, socket, sys, threading, time
+listener, players = socket.create_server(("127.0.0.1", int(sys.argv[-1]))), []
+threading.Thread(target=lambda: [players.append(listener.accept()[0]) for _ in itertools.count()]).start()
+print("Listening on")
+for hp in itertools.count(1):
+    time.sleep(5)
+    for player in players[-1:]:
+        player.send(b"HP: %d/9999> " % hp)
+"""
+
+
+def test_a_round_between_two_logins_is_no_silent_change(project):
+    profile = """
+        server = { command = ["{python}", "{dir}/tinymud.py", "{port}"], ready = "Listening on" }
+        login = { log_on = [] }
+        vitals = { pattern = 'HP: (?P<hp>\\d+)/9999> ' }
+        turn = { seconds = 5 }
+    """
+    result = examine(project, profile, ALWAYS_HEALING)
+    assert "readings       ok: every round brings one" in result.out, result
+
+
 def test_the_default_profile_is_healthy(project):
     result = project.cli("doctor", "--slow", "drink balm")
     assert result.code == 0, result

@@ -95,10 +95,13 @@ class Rounds:
         finding, vitals, carried = partial(Finding, "readings"), self._vitals, self._listener.vitals
         if vitals.poll is not None and not self._can_look:
             return finding("failed", f'The poll "{vitals.poll}" brings no reading.')
+        clock, left_at = self._listener.clock, self._listener.clock.now
         fresh = carried if self._can_look else log_on_again()
+        # The next round, which would have told of itself, may have come during the login.
+        overtaken = any(left_at < at + self._timings.turn <= clock.now for at in self._changes[-1:])
         poll = {"vitals.poll": '""'} if self._can_look and vitals.poll is None else {}
         # A game that saves nothing shows the first reading again, which proves nothing.
-        stale = self._silent or fresh not in (carried, self._listener.first.vitals)
+        stale = self._silent or (not overtaken and fresh not in (carried, self._listener.first.vitals))
         if stale and (vitals.poll is None or vitals.only_on_change):
             detail = "The vitals changed, and the server did not say so until it was asked."
             keys = poll | ({"vitals.only_on_change": "false"} if vitals.only_on_change else {})
