@@ -75,4 +75,7 @@ def watchdog_error(report: Idle | Busy, seconds: float) -> Failed | CouldNotTell
         )
     if report.kind == "stuck":
         return Hang(f"The server is stuck: {report.process} was stopped or blocked in the kernel for {span}.")
-    return Hang(f"The server spins: {report.process} ran for {span} without waiting for anything.")
+    return Hang(
+        f"The server spins: {report.process} ran for {span} without waiting for anything. "
+        "If one thread does that on purpose while others play on, use clock=real."
+    )

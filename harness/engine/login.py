@@ -148,6 +148,14 @@ def _check_refusals(world: World, client: Client, text: str) -> None:
 
 def _require_connection(world: World, client: Client, dialogue: str) -> None:
     if not client.open:
+        # Docker accepts a connection to a published port, and closes it if nothing inside does.
+        if world.setup.settings.runtime == "container" and not any(
+            turn.raw for visit in world.timeline.visits for turn in visit.turns
+        ):
+            raise CouldNotTell(
+                "The connection was closed before the server said anything. In a container it must listen "
+                f"on {{host}} and {{port}}: its own 127.0.0.1 cannot be reached.{world.server.last_lines()}"
+            )
         raise Failed(
             f"The server closed the connection during login.{dialogue}."
             f"{world.excerpt(client.record.text)}{world.server.last_lines()}"

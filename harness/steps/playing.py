@@ -91,7 +91,7 @@ def log_off(context: Context) -> None:
 
 @library_step("I drop the connection", "I drop the connection", named=True)
 def drop_connection(context: Context) -> None:
-    """At once, even if the player's own commands are still queued."""
+    """With a TCP reset, and at once, even if the player's own commands are still queued."""
     context.player.drop_connection()
 
 

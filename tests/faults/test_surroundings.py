@@ -104,6 +104,24 @@ def test_a_killed_container(site, python_image, clock):
     assert {port.rpartition(":")[0] for port in ports} == {"127.0.0.1"}
 
 
+@pytest.mark.container
+def test_a_server_that_listens_on_its_containers_own_loopback(site, python_image):
+    site.uses_docker = True
+    listen = "socket.create_server(('127.0.0.1', {port})); print('Listening'); time.sleep(999)"
+    site.write(
+        "game.toml",
+        f"""
+        server = {{ command = ["python3", "-c", "import socket, time; l = {listen}"], ready = "Listening" }}
+        container = {{ image = "{python_image}" }}
+        login = {{ log_on = [{{ expect = "Name: ", send = "Ann" }}] }}
+        turn = {{ seconds = 5 }}
+        """,
+    )
+    site.scenarios({"unreachable": 'Given the server is started\nWhen I log on as "Ann"\nThen I see "Hello"'})
+    result = site.behave("-D", "runtime=container", "-D", "profile=game.toml")
+    site.assert_outcomes({"unreachable": (UNTOLD, "it must listen on {host} and {port}")}, result)
+
+
 @contextmanager
 def small_disk(folder):
     """Yields the deeds that fill it and free it."""
