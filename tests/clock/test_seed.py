@@ -1,4 +1,5 @@
 import ctypes
+import errno
 import os
 
 import pytest
@@ -129,3 +130,25 @@ def test_with_one_cpu_a_woken_thread_waits_for_its_waker(kind, new_rig, built):
     probe = compile_c(PROBES / "handovers.c", built / kind, *flags, compiler=compiler)
     outcomes = new_rig(one_cpu=True).start([probe]).run_until_printed("done").split()[1::2]
     assert outcomes == ["waited"] * 9
+
+
+@pytest.mark.parametrize(
+    ("thing", "error"),
+    [
+        ("child_ends_during_wait", errno.EINTR),
+        ("handler_waits_during_sleep", errno.EINTR),
+        ("handler_waits_during_endless_sleep", errno.EINTR),
+        ("owner_dies", errno.EOWNERDEAD),
+        ("beyond_recovery", errno.ENOTRECOVERABLE),
+        ("yields_to_a_new_thread", 0),
+    ],
+)
+def test_taking_turns_changes_no_calls_meaning(thing, error, new_rig, built):
+    rig = new_rig(one_cpu=True, watchdog_seconds=10)
+    rig.start([compile_c(PROBES / "same_meaning.c", built), thing])
+    assert rig.run_until_printed("ended") == f"ended with {error}\n"
+
+
+def test_with_one_cpu_addresses_repeat(new_rig):
+    first, again = (new_rig(one_cpu=True).boot(python("print(id(listener)); time.sleep(9)")) for _ in "12")
+    assert first.output().split()[2] == again.output().split()[2]

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <unistd.h>
 
 #include "../common/common.h"
@@ -17,6 +18,8 @@ static void prepare_for(const char *program) {
     announce_process(getpid());
     /* Several may write it at once, but all write the same. */
     if (readlink("/proc/self/exe", state->launcher, sizeof state->launcher - 1) < 0) return;
+    /* Addresses decide when a collector runs, and so when threads change turns. Docker forbids this. */
+    if (state->settings.one_cpu) personality((unsigned)personality(~0u) | ADDR_NO_RANDOMIZE);
     enum program_kind kind = kind_of_program(program);
     preload_for(kind);
 #ifdef __x86_64__

@@ -2,6 +2,7 @@
 #pragma once
 #include <dlfcn.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/epoll.h>
 
 #include "../common/common.h"
@@ -70,6 +71,7 @@ const struct itimerspec *timer_on_real_calendar(int flags, const struct itimersp
 struct wait {
     nanos due;
     nanos outer_due; /* of the wait that a signal handler interrupted to begin this one */
+    bool outer_woken;
     struct timer *timer;
 };
 void install_wake_handler(void);
@@ -96,10 +98,15 @@ EXPORT int epoll_pwait2(int fd, struct epoll_event *events, int room, const stru
 
 /* one_cpu.c: for a thread that another may have woken. */
 void await_cpu(void);
-void await_cpu_without(pthread_mutex_t *mutex);
-void note_handover(void);                   /* the sidecar has let this thread run */
-void keep_cpu_with(pthread_mutex_t *mutex); /* awaits the CPU if another thread has had it since */
 ssize_t await_cpu_after_reading(int fd, ssize_t result); /* gives `result` */
+bool has_one_cpu(void);
+void note_handover(void);     /* the sidecar has let this thread run */
+bool missed_a_handover(void); /* to another thread, since this one last asked or had one */
+
+/* one_cpu_locks.c: these give what the wait is to return. */
+int after_cond_wait(pthread_mutex_t *mutex, int error);
+int after_sem_wait(int error);
+void let_waiters_go_first(sem_t *semaphore);
 
 /* cpu_speed.c */
 bool is_cpu_speed_file(const char *path);

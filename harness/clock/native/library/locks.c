@@ -41,18 +41,6 @@ static clockid_t clock_meant_by(const struct timespec *deadline) {
     return deadline->tv_sec > start - year && deadline->tv_sec > midway ? CLOCK_REALTIME : CLOCK_MONOTONIC;
 }
 
-static int after_cond_wait(pthread_mutex_t *mutex, int error) {
-    if (!error) await_cpu_without(mutex);
-    if (error == ETIMEDOUT) keep_cpu_with(mutex);
-    return error;
-}
-
-static int after_sem_wait(int error) {
-    if (error) return fail_with(error);
-    await_cpu();
-    return 0;
-}
-
 EXPORT int pthread_cond_timedwait(pthread_cond_t *cond, pthread_mutex_t *mutex,
                                   const struct timespec *deadline) {
     clockid_t clock = clock_meant_by(deadline);
@@ -77,7 +65,7 @@ EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct ti
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
-    await_cpu();
+    let_waiters_go_first(semaphore);
     int error =
         WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
     return after_sem_wait(error);
@@ -124,7 +112,7 @@ EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock
 }
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
-    await_cpu();
+    let_waiters_go_first(semaphore);
     int error =
         WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
     return after_sem_wait(error);

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,60 +13,30 @@
 
 #include "library.h"
 
-enum { YIELDS_PER_HANDOVER = 256 };
+enum { YIELDS_PER_HANDOVER = 256, MOST_TURNS_IN_A_ROW = 256 };
 static PER_THREAD unsigned yields_in_a_row;
 
 static _Atomic unsigned handovers;
 static PER_THREAD unsigned handovers_seen;
 
-static bool has_one_cpu(void) { return stepping() && state->settings.one_cpu; }
+bool has_one_cpu(void) { return stepping() && state->settings.one_cpu; }
 
 void note_handover(void) { handovers_seen = ++handovers; }
 
+bool missed_a_handover(void) {
+    unsigned seen = handovers_seen;
+    return (handovers_seen = handovers) != seen;
+}
+
+/* The oldest thread wins each tie, so one that never sleeps must stand back now and then. */
 void await_cpu(void) {
+    static PER_THREAD unsigned turns_in_a_row;
+    static void *_Atomic last_to_run;
     yields_in_a_row = 0;
-    if (has_one_cpu()) wait_until_all_sleep(false);
-}
-
-void await_cpu_without(pthread_mutex_t *mutex) {
     if (!has_one_cpu()) return;
-    pthread_mutex_unlock(mutex);
-    await_cpu();
-    pthread_mutex_lock(mutex);
-}
-
-/* Both are found at the start. Doing so takes a lock and memory, and they are called by allocators, and with
- * the other threads suspended. */
-static __typeof__(pthread_mutex_lock) *real_lock(void) { return REAL(pthread_mutex_lock); }
-
-static __typeof__(sigsuspend) *real_sigsuspend(void) { return REAL(sigsuspend); }
-
-static __typeof__(pthread_mutex_lock) *lock_without_turns;
-
-__attribute__((constructor)) static void find_early(void) {
-    real_sigsuspend();
-    __typeof__(pthread_mutex_lock) *lock = real_lock();
-    if (!has_one_cpu()) lock_without_turns = lock;
-}
-
-/* Having had to wait for it proves nothing, as a thread that was just woken holds its mutex for a moment. */
-void keep_cpu_with(pthread_mutex_t *mutex) {
-    while (has_one_cpu() && handovers_seen != handovers) {
-        pthread_mutex_unlock(mutex);
-        await_cpu();
-        handovers_seen = handovers;
-        real_lock()(mutex);
-    }
-}
-
-EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex) {
-    if (lock_without_turns) return lock_without_turns(mutex);
-    int error = pthread_mutex_trylock(mutex);
-    if (error != EBUSY) return error;
-    handovers_seen = handovers;
-    error = real_lock()(mutex);
-    if (!error) keep_cpu_with(mutex);
-    return error;
+    turns_in_a_row = last_to_run == &turns_in_a_row ? turns_in_a_row + 1 : 1;
+    wait_until_all_sleep(turns_in_a_row % MOST_TURNS_IN_A_ROW == 0);
+    last_to_run = &turns_in_a_row;
 }
 
 /* Whether or not it had to wait, since that would be a race of its own. */
@@ -87,19 +56,10 @@ EXPORT int sched_yield(void) {
     return 0;
 }
 
-EXPORT int pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex) {
-    int error = REAL(pthread_cond_wait)(cond, mutex);
-    if (!error) await_cpu_without(mutex);
-    return error;
-}
+static __typeof__(sigsuspend) *real_sigsuspend(void) { return REAL(sigsuspend); }
 
-/* Every wait for a semaphore begins like this, or it would race a thread that its own post has woken. */
-EXPORT int sem_wait(sem_t *semaphore) {
-    await_cpu();
-    int result = REAL(sem_wait)(semaphore);
-    if (result == 0) await_cpu();
-    return result;
-}
+/* Finding it takes a lock, which a suspended thread may hold. */
+__attribute__((constructor)) static void find_sigsuspend(void) { real_sigsuspend(); }
 
 /* A garbage collector holds the other threads in this, and lets them all go at once. */
 EXPORT int sigsuspend(const sigset_t *mask) {

@@ -36,7 +36,7 @@ void accept_wake_signal(void) {
 }
 
 static struct wait arm_wait(nanos due, bool yielding) {
-    struct wait wait = {due, current_due, due == NEVER ? NULL : claim_timer(TIMER_WAIT, own_pid())};
+    struct wait wait = {due, current_due, woken, due == NEVER ? NULL : claim_timer(TIMER_WAIT, own_pid())};
     if (due != NEVER) {
         current_due = due;
         deadline.tv_sec = FAR_FUTURE_SECONDS;
@@ -88,7 +88,10 @@ bool end_wait(struct wait *wait, bool interrupted) {
     if (wait->timer && wait->timer->tid == own_tid()) release_timer(wait->timer);
     current_due = wait->outer_due;
     deadline.tv_sec = state->settings.now >= current_due ? 0 : FAR_FUTURE_SECONDS;
-    return interrupted && woken && is_due(wait);
+    bool timed_out = interrupted && woken && is_due(wait);
+    /* Our wake must not pass for that of a wait which the server's own signal has cut short. */
+    woken = wait->outer_woken || (current_due && state->settings.now >= current_due);
+    return timed_out;
 }
 
 const sigset_t *allowing_wake(const sigset_t *mask, sigset_t *copy) {
