@@ -103,10 +103,12 @@ bool has_one_cpu(void);
 void note_handover(void);     /* the sidecar has let this thread run */
 bool missed_a_handover(void); /* to another thread, since this one last asked or had one */
 
-/* one_cpu_locks.c: these give what the wait is to return. */
-int after_cond_wait(pthread_mutex_t *mutex, int error);
-int after_sem_wait(int error);
-void let_waiters_go_first(sem_t *semaphore);
+/* one_cpu_locks.c */
+int after_cond_wait(pthread_mutex_t *mutex, int error); /* gives what the wait is to return */
+void before_sem_wait(sem_t *semaphore);
+int after_sem_wait(int error); /* the same */
+int begin_suspension(void);    /* gives a place, to end it with */
+void end_suspension(int place);
 
 /* cpu_speed.c */
 bool is_cpu_speed_file(const char *path);

@@ -65,7 +65,7 @@ EXPORT int pthread_timedjoin_np(pthread_t thread, void **result, const struct ti
 }
 
 EXPORT int sem_timedwait(sem_t *semaphore, const struct timespec *deadline) {
-    let_waiters_go_first(semaphore);
+    before_sem_wait(semaphore);
     int error =
         WITH_GAME_DEADLINE(CLOCK_REALTIME, deadline, REAL(sem_timedwait)(semaphore, deadline) ? errno : 0);
     return after_sem_wait(error);
@@ -112,7 +112,7 @@ EXPORT int pthread_clockjoin_np(pthread_t thread, void **result, clockid_t clock
 }
 
 EXPORT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline) {
-    let_waiters_go_first(semaphore);
+    before_sem_wait(semaphore);
     int error =
         WITH_GAME_DEADLINE(clock, deadline, REAL(sem_clockwait)(semaphore, clock, deadline) ? errno : 0);
     return after_sem_wait(error);

@@ -63,9 +63,11 @@ __attribute__((constructor)) static void find_sigsuspend(void) { real_sigsuspend
 
 /* A garbage collector holds the other threads in this, and lets them all go at once. */
 EXPORT int sigsuspend(const sigset_t *mask) {
+    int place = begin_suspension();
     real_sigsuspend()(mask);
     int error = errno;
     await_cpu();
+    end_suspension(place);
     return fail_with(error);
 }
 

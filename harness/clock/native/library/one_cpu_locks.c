@@ -3,7 +3,7 @@
 
 #include "library.h"
 
-/* A waiter that is suspended, or was lost in a fork, never comes for its post. */
+/* A waiter that was lost in a fork, or is held in a handler, never comes for its post. */
 #define PATIENCE_WITH_WAITER (SECOND / 2)
 
 static __typeof__(pthread_mutex_lock) *real_lock;
@@ -53,8 +53,24 @@ EXPORT int pthread_cond_wait(pthread_cond_t *cond, pthread_mutex_t *mutex) {
     return after_cond_wait(mutex, REAL(pthread_cond_wait)(cond, mutex));
 }
 
+/* The semaphores whose waiters a collector has suspended. */
+enum { MOST_SUSPENDED = 256 };
+static sem_t *_Atomic neglected[MOST_SUSPENDED];
+static PER_THREAD sem_t *awaited;
+
+int begin_suspension(void) {
+    for (int place = 0; awaited && place < MOST_SUSPENDED; place++)
+        if (atomic_compare_exchange_strong(&neglected[place], &(sem_t *){NULL}, awaited)) return place;
+    return -1;
+}
+
+void end_suspension(int place) {
+    if (place >= 0) neglected[place] = NULL;
+}
+
 static bool has_post_for_waiter(sem_t *semaphore) {
     int posts, waiters = ((_Atomic int *)semaphore)[1]; /* in glibc and musl alike */
+    for (int place = 0; waiters > 0 && place < MOST_SUSPENDED; place++) waiters -= neglected[place] == semaphore;
     return waiters > 0 && sem_getvalue(semaphore, &posts) == 0 && posts > 0;
 }
 
@@ -66,20 +82,26 @@ static nanos real_time(void) {
 
 /* Or a thread would race one that its own post has woken. It must not sleep here: a signal that came meanwhile
  * would not cut its wait short. */
-void let_waiters_go_first(sem_t *semaphore) {
+static void let_waiters_go_first(sem_t *semaphore) {
     if (!has_one_cpu() || !has_post_for_waiter(semaphore)) return;
     for (nanos limit = real_time() + PATIENCE_WITH_WAITER; has_post_for_waiter(semaphore) && real_time() < limit;)
         kernel_call(SYS_sched_yield, 0, 0, 0, 0, 0, 0);
 }
 
+void before_sem_wait(sem_t *semaphore) {
+    let_waiters_go_first(semaphore);
+    awaited = semaphore;
+}
+
 int after_sem_wait(int error) {
+    awaited = NULL;
     if (error) return fail_with(error);
     await_cpu();
     return 0;
 }
 
 EXPORT int sem_wait(sem_t *semaphore) {
-    let_waiters_go_first(semaphore);
+    before_sem_wait(semaphore);
     return after_sem_wait(REAL(sem_wait)(semaphore) ? errno : 0);
 }
 
