@@ -202,6 +202,8 @@ static void obey(int channel) {
         case ORDER_WATCH:
             result = CALL(epoll_ctl, order.fd, EPOLL_CTL_ADD, order.a,
                           (&(struct epoll_event){(uint32_t)order.b, {.u64 = (uint64_t)order.c}}));
+            /* tokio holds its epoll under two descriptors, and each lists all that it watches. */
+            if (result == -EEXIST) result = 0;
             break;
         case ORDER_LOCK:
             result = CALL(fcntl, order.fd, F_SETLK,
