@@ -43,6 +43,7 @@ long kernel_call(long number, long a, long b, long c, long d, long e, long f);
 int own_pid(void);
 int own_tid(void);
 int own_parent(void);
+struct timespec read_real(clockid_t clock);
 struct file_id file_behind(int fd); /* zeros if it is not open */
 
 static inline bool is_same_file(struct file_id a, struct file_id b) {

@@ -27,6 +27,12 @@ int own_tid(void) { return (int)kernel_call(SYS_gettid, 0, 0, 0, 0, 0, 0); }
 
 int own_parent(void) { return (int)kernel_call(SYS_getppid, 0, 0, 0, 0, 0, 0); }
 
+struct timespec read_real(clockid_t clock) {
+    struct timespec now = {0};
+    kernel_call(SYS_clock_gettime, clock, (long)&now, 0, 0, 0, 0);
+    return now;
+}
+
 struct file_id file_behind(int fd) {
     struct stat status;
     if (kernel_call(SYS_fstat, fd, (long)&status, 0, 0, 0, 0) < 0) return (struct file_id){0, 0};

@@ -5,12 +5,6 @@
 
 #include "library.h"
 
-static struct timespec read_real(clockid_t clock) {
-    struct timespec now = {0};
-    kernel_call(SYS_clock_gettime, clock, (long)&now, 0, 0, 0, 0);
-    return now;
-}
-
 /* The variable holds the date, and the real time from which it runs on: a command may wait for it to move. */
 nanos fixed_date(clockid_t clock) {
     char *text = is_calendar(clock) && environ && !stepping() ? getenv(DATE_VARIABLE) : NULL;

@@ -75,8 +75,7 @@ static bool has_post_for_waiter(sem_t *semaphore) {
 }
 
 static nanos real_time(void) {
-    struct timespec now;
-    kernel_call(SYS_clock_gettime, CLOCK_MONOTONIC, (long)&now, 0, 0, 0, 0);
+    struct timespec now = read_real(CLOCK_MONOTONIC);
     return from_timespec(&now);
 }
 

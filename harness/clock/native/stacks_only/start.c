@@ -19,8 +19,7 @@ void save_coverage(void) {} /* The counters are the other library's. */
 bool has_own_memory(void) { return own_pid() == owner; }
 
 nanos time_of_stack(void) {
-    struct timespec now = {0};
-    kernel_call(SYS_clock_gettime, CLOCK_MONOTONIC, (long)&now, 0, 0, 0, 0);
+    struct timespec now = read_real(CLOCK_MONOTONIC);
     return now.tv_sec * SECOND + now.tv_nsec;
 }
 
